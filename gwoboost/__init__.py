@@ -1,0 +1,31 @@
+"""BP, GWO-BP and GWO-BP-AdaBoost experiments on a table."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .core.search import Optimiser
+    from .errors import UserError
+    from .estimators import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor
+    from .model import load_model
+    from .workflow import compare
+
+__version__ = "0.1.0"
+__all__ = [
+    "BPRegressor",
+    "GWOBPAdaBoostRegressor",
+    "GWOBPRegressor",
+    "Optimiser",
+    "UserError",
+    "compare",
+    "load_model",
+]
+
+# Imported on first use, so that `--help` and each worker process start without pandas or scikit-learn.
+_HOMES = {"Optimiser": "core.search", "UserError": "errors", "compare": "workflow", "load_model": "model"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'gwoboost' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES.get(name, 'estimators')}", __name__), name)

@@ -1,0 +1,1 @@
+"""The numerical methods: arrays in, arrays out; no files and no printing."""

@@ -1,0 +1,135 @@
+"""How a network sees inputs and target. Everything here is fitted on training rows only."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy import ndarray
+
+from .network import BLOCK_ROWS
+from .train.spec import BPSpec
+
+RANK_KNOTS = 33
+SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
+MAX_RAMPS, MAX_RAMP_CELLS = 256, 2**26  # `bins` is lowered to stay within these, for time and memory
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Inputs → [scaled inputs, ramps, 1]. Each input is first mapped to u in [-1, 1] by its training range."""
+
+    columns: ndarray  # the inputs that vary
+    low: ndarray
+    high: ndarray
+    rank: float  # how far u is blended toward its rank, which is interpolated from knots to levels
+    knots: ndarray
+    levels: ndarray
+    centre: ndarray
+    spread: ndarray
+    ramp_columns: ndarray  # a ramp climbs from -0.5 to 0.5 as its u crosses one quantile bin
+    ramp_low: ndarray
+    ramp_high: ndarray
+
+    @classmethod
+    def fit(cls, x: ndarray, spec: BPSpec) -> "Encoder":
+        low, high = x.min(axis=0), x.max(axis=0)
+        columns = np.flatnonzero(high > low)
+        count, none = len(columns), np.empty(0)
+        zeros, ones = np.zeros(count), np.ones(count)
+        self = cls(columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none)
+        if not count or not (spec.rank or spec.bins or spec.scaling == "standard"):
+            return self
+        unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
+        ordered = np.sort(unit, axis=0).T
+
+        def quantiles(number: int) -> ndarray:
+            return ordered[:, np.linspace(0, len(unit) - 1, number).round().astype(int)]
+
+        if spec.rank:
+            knots = quantiles(RANK_KNOTS)
+            middle = [v.searchsorted(k, "left") + v.searchsorted(k, "right") for v, k in zip(ordered, knots)]
+            self = replace(self, rank=spec.rank, knots=knots, levels=np.array(middle) / len(unit) - 1)
+        if spec.scaling == "standard":
+            blended = self._blend(unit)
+            spread = blended.std(axis=0)
+            self = replace(self, centre=blended.mean(axis=0), spread=np.where(spread > 1e-9, spread, 1))
+        bins = min(spec.bins, min(MAX_RAMPS, MAX_RAMP_CELLS // len(x)) // count)
+        if bins > 1:
+            edges = quantiles(bins + 1)
+            wide = np.diff(edges) > 0
+            wide &= wide.sum(axis=1, keepdims=True) > 1  # a single ramp would repeat the input
+            self = replace(
+                self, ramp_columns=np.nonzero(wide)[0], ramp_low=edges[:, :-1][wide], ramp_high=edges[:, 1:][wide]
+            )
+        return self
+
+    @property
+    def width(self) -> int:
+        """At least 1: with no varying input a network sees one zero, and learns a constant."""
+        return max(1, len(self.columns) + len(self.ramp_columns))
+
+    def unit(self, x: ndarray) -> ndarray:
+        return (x[:, self.columns] - self.low) * (2 / (self.high - self.low)) - 1
+
+    def _blend(self, unit: ndarray) -> ndarray:
+        if not self.rank:
+            return unit
+        ranks = np.array([np.interp(*column) for column in zip(unit.T, self.knots, self.levels)]).T
+        return unit + self.rank * (ranks - unit)
+
+    def encode(self, x: ndarray, dtype: type = np.float64) -> ndarray:
+        out: ndarray = np.zeros((len(x), self.width + 1), dtype)
+        out[:, -1] = 1
+        count, ramps = len(self.columns), len(self.ramp_columns)
+        for start in range(0, len(x), BLOCK_ROWS):
+            unit, block = self.unit(x[start : start + BLOCK_ROWS]), out[start : start + BLOCK_ROWS]
+            block[:, :count] = (self._blend(unit) - self.centre) / self.spread
+            if ramps:
+                climbed = (unit[:, self.ramp_columns] - self.ramp_low) / (self.ramp_high - self.ramp_low)
+                block[:, count:-1] = climbed.clip(0, 1) - 0.5
+        return out
+
+
+@dataclass(frozen=True)
+class TargetScale:
+    """target = centre + spread × output + inputs · bypass, exponentiated if `log`."""
+
+    centre: float
+    spread: float
+    bypass: ndarray  # empty without one
+    log: bool
+    ceiling: float  # of the logarithm, so that an input far out of range cannot overflow
+
+    @classmethod
+    def fit(cls, x: ndarray, y: ndarray, spec: BPSpec) -> "TargetScale":
+        log = bool(spec.log_target and y.min() > 0)
+        ceiling = float(np.log(y.max()) + 1) if log else 0.0
+        self = cls(0.0, 1.0, np.empty(0), log, ceiling)
+        if spec.bypass:
+            step = -(-len(x) // SAMPLE_ROWS)
+            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step])))
+        rest = self.scale(x, y)
+        if spec.scaling == "standard":
+            return replace(self, centre=float(rest.mean()), spread=float(rest.std()))
+        return replace(self, centre=float(rest.max() + rest.min()) / 2, spread=float(np.ptp(rest)) / 2)
+
+    def _base(self, x: ndarray) -> ndarray | float:
+        return self.centre + x @ self.bypass if len(self.bypass) else self.centre
+
+    def scale(self, x: ndarray, y: ndarray) -> ndarray:
+        return ((np.log(y) if self.log else y) - self._base(x)) / (self.spread or 1)
+
+    def unscale(self, x: ndarray, output: ndarray) -> ndarray:
+        value = self._base(x) + self.spread * output.astype(float)
+        return np.exp(np.minimum(value, self.ceiling)) if self.log else value
+
+
+def ridge(x: ndarray, y: ndarray) -> ndarray:
+    """Slopes of a ridge regression on standardised inputs, its penalty chosen by leave-one-out error."""
+    spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
+    u, s, vt = np.linalg.svd((x - x.mean(axis=0)) / spread, full_matrices=False)
+    y = y - y.mean()
+    penalties = len(y) * np.logspace(-12, 3, 31)[:, None]
+    kept, along = s**2 / (s**2 + penalties), u.T @ y
+    leverage = kept @ (u**2).T + 1 / len(y)
+    errors = (((y - (kept * along) @ u.T) / np.maximum(1 - leverage, 1e-14)) ** 2).mean(axis=1)
+    return vt.T @ (s / (s**2 + penalties[errors.argmin()]) * along) / spread

@@ -1,0 +1,60 @@
+"""A search's settings, and the protocol that every optimiser follows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from annotated_types import Ge, Gt, Le
+from numpy import ndarray
+
+Gene = Literal["weights", "trainer", "hidden", "activation", "decay", "huber", "rank", "bins", "log_target", "bypass"]
+
+
+@dataclass(frozen=True)
+class SearchSpec:
+    population: Annotated[int, Ge(3), Le(10_000)] = 30
+    iterations: Annotated[int, Ge(0), Le(100_000)] = 50
+    bound: Annotated[float, Gt(0), Le(1000)] = 1.5
+    epochs: Annotated[int, Ge(0), Le(10**6)] = 30
+    fitness: Literal["train", "validation"] = "train"
+    over: tuple[Gene, ...] = ("weights",)
+    start_from: Path | None = None
+
+    @property
+    def budget(self) -> int:
+        """Fitness evaluations: the first population, then one population an iteration."""
+        return self.population * (self.iterations + 1)
+
+    @property
+    def over_weights(self) -> bool:
+        return "weights" in self.over
+
+
+class Optimiser(ABC):
+    """Proposes positions and hears their fitness (lower is better). The search loop does the rest.
+
+    `pack` (agents, dimensions) and `fitness` begin as the scored first population. The loop keeps
+    `leaders` and `leader_fitness` at the best three positions seen so far, best first.
+    """
+
+    leaders: ndarray
+    leader_fitness: ndarray
+
+    def __init__(self, pack: ndarray, fitness: ndarray, spec: SearchSpec, rng: np.random.Generator) -> None:
+        self.pack, self.fitness, self.rng = pack, fitness, rng
+        self.bound, self.iterations = spec.bound, spec.iterations
+
+    @abstractmethod
+    def ask(self, progress: float) -> ndarray:
+        """Any number of positions to score. `progress` is the share of the budget spent, from 0 toward 1."""
+
+    def tell(self, positions: ndarray, fitness: ndarray) -> None:
+        """The positions asked for, clipped to ±bound, with their fitness. By default they become the pack."""
+        self.pack, self.fitness = positions, fitness
+
+    def keep_better(self, agents: ndarray, positions: ndarray, fitness: ndarray) -> None:
+        """Move each of `agents` to its new position only where that improves it."""
+        better = fitness < self.fitness[agents]
+        self.pack[agents[better]], self.fitness[agents[better]] = positions[better], fitness[better]

@@ -1,0 +1,27 @@
+"""A real-coded genetic algorithm in the form that GA-BP papers use: roulette, one-gene blend, elitism."""
+
+import numpy as np
+from numpy import ndarray
+
+from .base import Optimiser
+
+CROSSOVER, MUTATION = 0.4, 0.2
+
+
+class Genetic(Optimiser):
+    def ask(self, progress: float) -> ndarray:
+        rng, (count, genes) = self.rng, self.pack.shape
+        odds = 1 / np.clip(self.fitness, 1e-100, 1e100)
+        children = self.pack[rng.choice(count, count, p=odds / odds.sum())]
+        for _ in range(rng.binomial(count, CROSSOVER)):
+            pair, gene, share = rng.choice(count, 2, replace=False), rng.integers(genes), rng.random()
+            children[pair, gene] = share * children[pair, gene] + (1 - share) * children[pair[::-1], gene]
+        for child in np.flatnonzero(rng.random(count) < MUTATION):
+            gene, edge = rng.integers(genes), rng.choice([-self.bound, self.bound])
+            children[child, gene] += (rng.random() * (1 - progress)) ** 2 * (edge - children[child, gene])
+        return children
+
+    def tell(self, positions: ndarray, fitness: ndarray) -> None:
+        worst = fitness.argmax()
+        positions[worst], fitness[worst] = self.leaders[0], self.leader_fitness[0]
+        super().tell(positions, fitness)

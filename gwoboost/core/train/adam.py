@@ -1,0 +1,59 @@
+"""Mini-batch Adam (Kingma & Ba 2015) with decoupled weight decay and a cosine rate (Loshchilov & Hutter)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray
+
+from .loss import Block, Loss
+from .spec import BPSpec, Epochs
+
+FIRST, SECOND, EPSILON = 0.9, 0.99, 1e-8
+
+
+def batch_rows(spec: BPSpec, rows: int) -> int:
+    automatic = min(512, max(32, round(2.5 * rows**0.5)))
+    return min(rows, automatic if spec.batch == "auto" else spec.batch)
+
+
+@dataclass
+class Adam:
+    loss: Loss
+    spec: BPSpec
+
+    def __call__(self, weights: ndarray, rng: np.random.Generator) -> Epochs:
+        """An epoch's error is the mean over its batches."""
+        network, rows, spec = self.loss.network, self.loss.rows, self.spec
+        batch = batch_rows(spec, len(rows))
+        batches = len(rows) // batch  # the few rows left over differ from epoch to epoch
+        block = Block(network, rows[:batch], self.loss.huber)
+        yield weights, float(np.mean((rows.y - network.predict(weights, rows.x)) ** 2))
+        weights = weights.copy()
+        pull, mean, square = np.zeros((3, len(weights)), weights.dtype)
+        layers, pull_layers = network.layers(weights), network.layers(pull)
+        steps = 0
+        while True:
+            order, total = rng.permutation(len(rows)), 0.0
+            for chosen in order[: batches * batch].reshape(batches, batch):
+                block.load(rows[chosen])
+                total += block.total(layers)
+                block.pull_back(layers, block.pulled(), pull_layers)
+                rate = spec.rate * (1 + math.cos(math.pi * steps / (spec.epochs * batches))) / 2
+                steps += 1
+                # The moments are kept as plain sums; `gain` holds their factors and bias corrections.
+                gain = (1 - FIRST) / (1 - FIRST**steps) * math.sqrt((1 - SECOND**steps) / (1 - SECOND))
+                mean *= FIRST
+                mean += pull
+                square *= SECOND
+                square += np.square(pull, out=pull)
+                np.sqrt(square, out=pull)
+                pull += EPSILON
+                np.divide(mean, pull, out=pull)
+                pull *= rate * gain
+                weights *= 1 - rate * spec.decay
+                weights += pull
+                if steps % 256 == 0:  # a dead unit's moments would decay to denormals, which are slow
+                    mean += 1e-20
+                    square += 1e-30
+            yield weights.copy(), total / (batches * batch)

@@ -1,0 +1,50 @@
+"""Levenberg-Marquardt (Hagan & Menhaj 1994) and its Bayesian regularisation (Foresee & Hagan 1997)."""
+
+import numpy as np
+from numpy import ndarray
+
+from .curvature import curvature
+from .loss import Loss
+from .spec import BPSpec, Epochs
+
+MIN_GRADIENT, MIN_DAMPING, MAX_DAMPING = 1e-7, 1e-20, 1e10
+
+
+class LevenbergMarquardt:
+    def __init__(self, loss: Loss, spec: BPSpec) -> None:
+        self.loss, self.spec, self.system = loss, spec, curvature(loss)
+
+    def __call__(self, weights: ndarray, rng: np.random.Generator) -> Epochs:
+        # It descends β·error + α·‖w‖². Plain lm holds β at 1 and α at the weight decay.
+        loss, system, bayesian = self.loss, self.system, self.spec.trainer == "br"
+        error = loss(weights)
+        mu, alpha, beta = 0.005 if bayesian else 0.001, self.spec.decay, 1.0
+        gamma: float | None = None
+        while True:
+            yield weights, error
+            slope = system.update()
+            if bayesian:
+                gamma = len(weights) if gamma is None else system.effective_weights(alpha / beta) or gamma
+                alpha, beta = self._evidence(gamma, weights, error)
+            decay = alpha / beta
+            if not decay and 2 * float(np.dot(slope, slope)) ** 0.5 <= MIN_GRADIENT * loss.count:
+                return
+            cost = error + decay * float(np.dot(weights, weights)) if decay else error
+            while True:
+                step = system.step(weights, mu / beta, decay)
+                if step is not None:
+                    trial = weights + step
+                    error = loss(trial)
+                    if (error + decay * float(np.dot(trial, trial)) if decay else error) < cost:
+                        break
+                mu *= 10
+                if mu > MAX_DAMPING:
+                    return
+            weights, mu = trial, max(mu / 10, MIN_DAMPING)
+
+    def _evidence(self, gamma: float, weights: ndarray, error: float) -> tuple[float, float]:
+        """α and β given γ effective weights. A weight decay that the user set adds to the inferred one."""
+        norm, spare = float(np.dot(weights, weights)), self.loss.count - gamma
+        alpha = gamma / (2 * norm) if gamma > 0 and norm > 0 else 1.0
+        beta = spare / (2 * error) if spare > 0 and error > 0 else 1.0
+        return alpha + self.spec.decay * beta, beta

@@ -1,0 +1,37 @@
+"""The settings of one BP network: the config's `bp` section."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Gt, Le, Len, Lt
+from numpy import ndarray
+
+Epochs = Iterator[tuple[ndarray, float]]
+"""What a trainer yields: weights and their error, first at the start and then after each epoch."""
+
+
+@dataclass(frozen=True)
+class BPSpec:
+    hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] = (12,)
+    activation: Literal["tanh", "logistic", "relu", "linear"] = "tanh"
+    trainer: Literal["lm", "br", "gd", "gdm", "gda", "gdx", "adam"] = "lm"
+    epochs: Annotated[int, Ge(1), Le(10**6)] = 100
+    goal: Annotated[float, Ge(0)] = 1e-5
+    validation: Annotated[float, Ge(0), Lt(1)] = 0.15
+    patience: Annotated[int, Ge(1)] = 6
+    rate: Annotated[float, Gt(0), Le(10)] = 0.01
+    batch: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
+    decay: Annotated[float, Ge(0), Le(10)] = 0.0
+    huber: Annotated[float, Gt(0)] | None = None
+    start: Literal["nguyen-widrow", "small"] = "nguyen-widrow"
+    scaling: Literal["minmax", "standard"] = "minmax"
+    rank: Annotated[float, Ge(0), Le(1)] = 0.0
+    bins: Annotated[int, Ge(0), Le(256)] = 0
+    log_target: bool = False
+    bypass: bool = False
+
+    @property
+    def held_share(self) -> float:
+        """Bayesian regularisation needs no early stopping, so it fits every row."""
+        return 0.0 if self.trainer == "br" else self.validation
