@@ -1,5 +1,6 @@
 """One BP network with its own view of the data, and a weighted group of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,9 +25,6 @@ class Member:
     target: TargetScale
     network: Network
     weights: ndarray
-
-    def predict(self, x: ndarray) -> ndarray:
-        return Ensemble((self,), np.ones(1), "mean").predict(x)
 
 
 @dataclass(frozen=True)
@@ -53,6 +51,12 @@ class Ensemble:
         blocks = np.array_split(x, len(x) // (8 * BLOCK_ROWS) + 1)
         return np.concatenate([combine(self.outputs(block), self.votes, self.combine) for block in blocks])
 
+    def stages(self, outputs: ndarray) -> Iterator[ndarray]:
+        """The predictions of the first member alone, of the first two, and so on."""
+        return (
+            combine(outputs[:count], self.votes[:count], self.combine) for count in range(1, len(outputs) + 1)
+        )
+
 
 class Learner:
     """A design with its scaling fitted to the training rows, which it holds in float32 for speed."""
@@ -65,14 +69,16 @@ class Learner:
         self.rows = Rows(self.encoder.encode(x, np.float32), self.target.scale(x, y).astype(np.float32))
 
     def start(self, rng: np.random.Generator) -> ndarray:
-        return self.network.small_start(rng) if self.spec.start == "small" else self.network.nguyen_widrow(rng)
+        return (
+            self.network.small_start(rng) if self.spec.start == "small" else self.network.nguyen_widrow(rng)
+        )
 
     def training(self, fold: Fold, weight: ndarray | None = None, spec: BPSpec | None = None) -> Training:
         rows = self.rows if weight is None else Rows(self.rows.x, self.rows.y, weight.astype(np.float32))
         return Training(self.network, spec or self.spec, rows[fold[0]], rows[fold[1]])
 
-    def member(self, weights: ndarray) -> Member:
-        return Member(self.encoder, self.target, self.network, weights)
+    def alone(self, weights: ndarray) -> Ensemble:
+        return Ensemble((Member(self.encoder, self.target, self.network, weights),), np.ones(1), "mean")
 
 
 def check_size(network: Network, spec: BPSpec, rows: int) -> None:

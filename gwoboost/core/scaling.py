@@ -10,7 +10,7 @@ from .train.spec import BPSpec
 
 RANK_KNOTS = 33
 SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
-MAX_RAMPS, MAX_RAMP_CELLS = 256, 2**26  # `bins` is lowered to stay within these, for time and memory
+MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Encoder:
         columns = np.flatnonzero(high > low)
         count, none = len(columns), np.empty(0)
         zeros, ones = np.zeros(count), np.ones(count)
-        self = cls(columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none)
+        self = cls(
+            columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none
+        )
         if not count or not (spec.rank or spec.bins or spec.scaling == "standard"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
@@ -58,7 +60,10 @@ class Encoder:
             wide = np.diff(edges) > 0
             wide &= wide.sum(axis=1, keepdims=True) > 1  # a single ramp would repeat the input
             self = replace(
-                self, ramp_columns=np.nonzero(wide)[0], ramp_low=edges[:, :-1][wide], ramp_high=edges[:, 1:][wide]
+                self,
+                ramp_columns=np.nonzero(wide)[0],
+                ramp_low=edges[:, :-1][wide],
+                ramp_high=edges[:, 1:][wide],
             )
         return self
 

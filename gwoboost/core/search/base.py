@@ -9,7 +9,20 @@ import numpy as np
 from annotated_types import Ge, Gt, Le
 from numpy import ndarray
 
-Gene = Literal["weights", "trainer", "hidden", "activation", "decay", "huber", "rank", "bins", "log_target", "bypass"]
+Gene = Literal[
+    "weights",
+    "trainer",
+    "hidden",
+    "activation",
+    "rate",
+    "decay",
+    "dropout",
+    "huber",
+    "rank",
+    "bins",
+    "log_target",
+    "bypass",
+]
 
 
 @dataclass(frozen=True)

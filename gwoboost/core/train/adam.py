@@ -10,6 +10,7 @@ from .loss import Block, Loss
 from .spec import BPSpec, Epochs
 
 FIRST, SECOND, EPSILON = 0.9, 0.99, 1e-8
+SPARE_MASKS = 1024
 
 
 def batch_rows(spec: BPSpec, rows: int) -> int:
@@ -27,6 +28,9 @@ class Adam:
         network, rows, spec = self.loss.network, self.loss.rows, self.spec
         batch = batch_rows(spec, len(rows))
         batches = len(rows) // batch  # the few rows left over differ from epoch to epoch
+        if spec.steps:
+            batches = max(1, min(batches, spec.steps // spec.epochs))
+        masks = self._masks(batch, rng)
         block = Block(network, rows[:batch], self.loss.huber)
         yield weights, float(np.mean((rows.y - network.predict(weights, rows.x)) ** 2))
         weights = weights.copy()
@@ -34,9 +38,12 @@ class Adam:
         layers, pull_layers = network.layers(weights), network.layers(pull)
         steps = 0
         while True:
-            order, total = rng.permutation(len(rows)), 0.0
-            for chosen in order[: batches * batch].reshape(batches, batch):
-                block.load(rows[chosen])
+            total, offsets = 0.0, rng.integers(SPARE_MASKS, size=batches).tolist()
+            for chosen, offset in zip(rng.choice(len(rows), (batches, batch), replace=False), offsets):
+                drawn = rows[chosen]
+                if masks is not None:
+                    np.multiply(drawn.x, masks[offset : offset + batch], out=drawn.x)
+                block.load(drawn)
                 total += block.total(layers)
                 block.pull_back(layers, block.pulled(), pull_layers)
                 rate = spec.rate * (1 + math.cos(math.pi * steps / (spec.epochs * batches))) / 2
@@ -57,3 +64,15 @@ class Adam:
                     mean += 1e-20
                     square += 1e-30
             yield weights.copy(), total / (batches * batch)
+
+    def _masks(self, batch: int, rng: np.random.Generator) -> ndarray | None:
+        """Input dropout. Each batch takes a slice of one pool, since drawing afresh would double a step's time."""
+        if not self.spec.dropout:
+            return None
+        x = self.loss.rows.x
+        masks = (rng.random((batch + SPARE_MASKS, x.shape[1]), np.float32) >= self.spec.dropout).astype(
+            x.dtype
+        )
+        masks /= 1 - self.spec.dropout
+        masks[:, -1] = 1
+        return masks

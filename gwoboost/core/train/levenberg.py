@@ -1,5 +1,7 @@
 """Levenberg-Marquardt (Hagan & Menhaj 1994) and its Bayesian regularisation (Foresee & Hagan 1997)."""
 
+from itertools import count
+
 import numpy as np
 from numpy import ndarray
 
@@ -8,6 +10,7 @@ from .loss import Loss
 from .spec import BPSpec, Epochs
 
 MIN_GRADIENT, MIN_DAMPING, MAX_DAMPING = 1e-7, 1e-20, 1e10
+FREE_EPOCHS = 5  # br infers no decay before this: from an unfitted start it would shrink every weight to zero
 
 
 class LevenbergMarquardt:
@@ -19,12 +22,10 @@ class LevenbergMarquardt:
         loss, system, bayesian = self.loss, self.system, self.spec.trainer == "br"
         error = loss(weights)
         mu, alpha, beta = 0.005 if bayesian else 0.001, self.spec.decay, 1.0
-        gamma: float | None = None
-        while True:
+        for epoch in count():
             yield weights, error
             slope = system.update()
-            if bayesian:
-                gamma = len(weights) if gamma is None else system.effective_weights(alpha / beta) or gamma
+            if bayesian and epoch >= FREE_EPOCHS and (gamma := system.effective_weights(alpha / beta or mu)):
                 alpha, beta = self._evidence(gamma, weights, error)
             decay = alpha / beta
             if not decay and 2 * float(np.dot(slope, slope)) ** 0.5 <= MIN_GRADIENT * loss.count:

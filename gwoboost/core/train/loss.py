@@ -16,7 +16,8 @@ class Rows:
     weight: ndarray | None = None  # mean 1
 
     def __getitem__(self, index: slice | ndarray) -> "Rows":
-        return Rows(self.x[index], self.y[index], None if self.weight is None else self.weight[index])
+        x = self.x[index] if isinstance(index, slice) else self.x.take(index, axis=0)
+        return Rows(x, self.y[index], None if self.weight is None else self.weight[index])
 
     def __len__(self) -> int:
         return len(self.y)

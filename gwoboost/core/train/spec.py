@@ -22,6 +22,8 @@ class BPSpec:
     patience: Annotated[int, Ge(1)] = 6
     rate: Annotated[float, Gt(0), Le(10)] = 0.01
     batch: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
+    steps: Annotated[int, Ge(1)] | None = None
+    dropout: Annotated[float, Ge(0), Le(0.9)] = 0.0
     decay: Annotated[float, Ge(0), Le(10)] = 0.0
     huber: Annotated[float, Gt(0)] | None = None
     start: Literal["nguyen-widrow", "small"] = "nguyen-widrow"

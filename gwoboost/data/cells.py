@@ -1,0 +1,92 @@
+"""What one cell means: a number however it was typed, a mark for a missing value, or a word."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+EMPTY, NUMBER, MISSING, WORD = range(4)
+
+_MISSING = re.compile(
+    r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|缺失|缺测"
+)
+_POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
+_GROUPED = {
+    None: re.compile(r"[-+]?[1-9]\d{0,2}([ ']\d{3})+(\.\d*)?"),
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}([ ',]\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}([ '.]\d{3})+(,\d*)?"),
+}
+
+
+def key(name: str) -> str:
+    """Names match regardless of case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def label(number: float) -> str:
+    return f"{number:.15g}"
+
+
+def letters(index: int) -> str:
+    """A column's spreadsheet letters, from 0."""
+    return (letters(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
+
+
+def column_index(letters: str) -> int:
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters.upper()))) - 1
+
+
+def read_cell(text: str, decimal: str | None) -> tuple[int, float]:
+    """`decimal` is None where the file does not show whether 1,234 is about one or about a thousand."""
+    text = key(text).replace("−", "-")
+    if not text:
+        return EMPTY, math.nan
+    if text in ("true", "false"):
+        return NUMBER, float(text == "true")
+    digits = text.lstrip("'").strip("%$€£¥ ")
+    if _GROUPED[decimal].fullmatch(digits):
+        digits = re.sub(r"[ '.]" if decimal == "," else r"[ ',]", "", digits)
+    if decimal == ",":
+        digits = digits.replace(",", ".")
+    if _POINT.fullmatch(digits):
+        number = float(digits) / (100 if text.endswith("%") else 1)
+        return (NUMBER, number) if math.isfinite(number) else (MISSING, math.nan)
+    return MISSING if _MISSING.fullmatch(text) else WORD, math.nan
+
+
+def decimal_mark(cells: Iterable[object]) -> str | None:
+    """The mark that most of the cells which can be read only one way use."""
+    votes = {".": 0, ",": 0}
+    for cell in cells:
+        if isinstance(cell, str) and (
+            match := re.fullmatch(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", cell, re.I)
+        ):
+            mark, other = match[1], "," if match[1] == "." else "."
+            if not _GROUPED[other].fullmatch(cell.strip()):
+                votes[mark] += 1
+            elif cell.count(mark) > 1:
+                votes[other] += 1
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+
+
+def read_cells(cells: ndarray, decimal: str | None) -> tuple[ndarray, ndarray]:
+    """The kind and number of each of a flat array of Python objects."""
+    try:
+        if decimal == ",":
+            raise ValueError
+        numbers = cells.astype(float)
+    except (ValueError, TypeError):
+        numbers = np.array([cell if type(cell) is float else math.nan for cell in cells.tolist()], float)
+    kinds = np.full(len(cells), NUMBER, np.int8)
+    rest = np.flatnonzero(~np.isfinite(numbers))
+    if len(rest):
+        codes, distinct = pd.factorize(cells[rest], use_na_sentinel=False)
+        read = np.array(
+            [read_cell(str(cell), decimal if isinstance(cell, str) else ".") for cell in distinct]
+        )
+        kinds[rest], numbers[rest] = read[codes].T
+    return kinds, numbers

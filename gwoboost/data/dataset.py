@@ -1,0 +1,250 @@
+"""The usable samples for each target."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ..errors import UserError, listing
+from .grid import MAX_CELLS
+from .roles import Roles, assign_roles
+from .series import Frame, Series, absent, gap_notes, time_order
+from .spec import DataSpec, SplitSpec
+from .table import Table, concerning, read_table
+from .times import Clock, meaningful_cycles
+
+MAX_LISTED_CELLS = 10_000
+COPY_CORRELATION = 0.999
+
+
+@dataclass(frozen=True)
+class Samples:
+    target: str
+    inputs: Frame
+    y: ndarray
+    rows: ndarray  # numbered as the user sees them
+    times: ndarray | None
+    latest: ndarray  # with lags: the target's last known value when each row is predicted
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def fingerprints(self) -> ndarray:
+        """A hash of each sample's values, which survives reordering the rows or saving in another format."""
+        total = np.zeros(len(self), np.uint64)
+        with np.errstate(over="ignore"):
+            for values in (*self.inputs.values(), self.y):
+                rounded = values if values.dtype == object else values.astype(np.float32) + np.float32(0)
+                total = total * np.uint64(1_000_003) + pd.util.hash_array(rounded)
+        return total
+
+    def followed_by(self, other: "Samples") -> "Samples":
+        inputs = {name: np.concatenate([values, other.inputs[name]]) for name, values in self.inputs.items()}
+        times = (
+            None if self.times is None or other.times is None else np.concatenate([self.times, other.times])
+        )
+        y, rows, latest = (
+            np.r_[self.y, other.y],
+            np.r_[self.rows, other.rows],
+            np.r_[self.latest, other.latest],
+        )
+        return Samples(self.target, inputs, y, rows, times, latest)
+
+
+@dataclass
+class Dataset:
+    features: list[str]
+    categorical: set[str]
+    series: Series
+    impute: bool
+    samples: list[Samples] = field(default_factory=list)  # one for each target
+    own_rows: list[int] = field(default_factory=list)  # how many of those are not from split.test_path
+    readings: list[dict[str, Any]] = field(default_factory=list)  # how each file was read
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def targets(self) -> list[str]:
+        return [samples.target for samples in self.samples]
+
+
+def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
+    named = [*(spec.target or ()), *(spec.features or ())]
+    table = read_table(spec, named)
+    with concerning(spec.path):
+        roles = assign_roles(table, spec, dates_order_rows=split.kind != "random" or bool(spec.lags))
+        times = roles.time.times(spec.day_first) if roles.time else None
+        series = _series(spec, roles, times)
+        if not (roles.features or series.lags or series.cycles):
+            unused = listing(f"{column.name}: {why}" for column, why in roles.unused.items())
+            raise UserError(
+                f"no column is left to predict {roles.targets[0].name} from. To forecast it from its own past, "
+                "set data.lags, for example to 12."
+                + (f" Or name one in data.features ({unused})." if unused else "")
+            )
+        dataset = Dataset(
+            [c.name for c in roles.features], roles.categorical, series, spec.missing == "median"
+        )
+        dataset.notes += table.notes + roles.notes
+        dataset.samples = _samples(dataset, table, roles, times, spec)
+        dataset.own_rows = [len(samples) for samples in dataset.samples]
+        dataset.notes += [note for samples in dataset.samples for note in _copies(samples, dataset)]
+    if len(table.columns) > len(table.rows) and table.header is None:
+        dataset.notes.append(
+            "There are more columns than rows. If each column is a sample, set data.transpose: true."
+        )
+    if split.test_path:
+        _add_test_table(
+            dataset, roles, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None)
+        )
+    return dataset
+
+
+def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
+    series = Series(None, spec.day_first, None, (), spec.lag_list, spec.horizon, roles.known_ahead)
+    if roles.time is None or times is None:
+        return series
+    distinct = np.unique(times[time_order(times)])
+    if len(distinct) < 2:
+        raise UserError(
+            f"{roles.time.name} holds fewer than two different times. List it in data.drop, not data.time."
+        )
+    cycles = meaningful_cycles(distinct) if spec.calendar and (spec.time or spec.lags) else ()
+    return replace(series, time=roles.time.name, clock=Clock.of(distinct), cycles=cycles)
+
+
+def _add_test_table(dataset: Dataset, roles: Roles, spec: DataSpec) -> None:
+    table = read_table(spec, [*dataset.features, *dataset.targets])
+    with concerning(spec.path):
+        same = table.require([*dataset.features, *dataset.targets, *filter(None, [dataset.series.time])])
+        time = same.get(dataset.series.time or "")
+        targets, features = (
+            [same[name] for name in dataset.targets],
+            [same[name] for name in dataset.features],
+        )
+        unused = {c: "not in the training table" for c in table.columns if c not in map(table.named, same)}
+        roles = replace(roles, targets=targets, features=features, time=time, unused=unused)
+        known = len(dataset.notes)
+        dataset.notes += table.notes
+        tests = _samples(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
+        dataset.notes[known:] = [f"{spec.path.name}: {note}" for note in dataset.notes[known:]]
+        for own, test in zip(dataset.samples, tests):
+            if (
+                spec.lags
+                and own.times is not None
+                and test.times is not None
+                and test.times[0] <= own.times[-1]
+            ):
+                raise UserError(
+                    "it starts before the training table ends. Test a forecast on later rows only."
+                )
+        dataset.samples = [own.followed_by(test) for own, test in zip(dataset.samples, tests)]
+
+
+def _samples(
+    dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec
+) -> list[Samples]:
+    series, notes = dataset.series, dataset.notes
+    for column in [*roles.features, *roles.targets]:
+        if column.name not in roles.categorical:
+            column.refuse_words()
+    blanks = _blank_cells(roles, spec, notes)
+    order = np.arange(len(table.rows)) if times is None else time_order(times)
+    pick = slice(None) if times is None else order
+    times = None if times is None else times[order]
+    steps = order[:0]
+    if series.lags:
+        if len(order) * len(series.lags) > MAX_CELLS:
+            raise UserError(
+                f"data.lags makes over {MAX_CELLS:,} cells. List just the lags needed, like [1, 2, 24]."
+            )
+        steps = series.steps(table, roles.time, order, times)
+        notes += gap_notes(series, steps, times, table.grid.row_numbers(table.rows[order]))
+    columns = {
+        c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in roles.features
+    }
+    every = []
+    for target in roles.targets:
+        y = target.numbers[pick]
+        inputs = series.inputs(columns, target.name, y, steps, times)
+        usable = ~np.isnan(y)
+        for name, values in inputs.items():
+            if not (dataset.impute and name in columns):
+                usable &= ~absent(values)
+        kept = np.flatnonzero(usable)
+        if not len(kept):
+            cause = (
+                "Use fewer data.lags"
+                if series.lags
+                else "Drop the emptiest columns or set data.missing: median"
+            )
+            raise UserError(f"no row has {target.name} and all of its inputs. {cause}. {' '.join(notes)}")
+        if len(kept) < len(table.rows):
+            why = "a value or the history that the lags need" if series.lags else "a value"
+            notes.append(
+                f"{target.name}: {len(table.rows) - len(kept):,} of {len(table.rows):,} rows skipped for lack of {why}."
+            )
+        keep = (
+            slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept
+        )  # a slice copies nothing
+        rows = table.grid.row_numbers(table.rows[order][keep])
+        latest = y[:0]
+        if series.lags:
+            (origin,) = replace(series, lags=(1,)).inputs({}, "", y, steps, None).values()
+            latest = np.where(np.isnan(origin), next(iter(inputs.values())), origin)[keep]
+        inputs = {name: values[keep] for name, values in inputs.items()}
+        every.append(
+            Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest)
+        )
+    with spec.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    dataset.readings.append(
+        {
+            "path": str(spec.path),
+            "sha256": digest,
+            "sheet": table.grid.sheet,
+            "cells": table.cells,
+            "rows": len(every[0]),
+            "columns": [{"column": c.letters, "name": c.name, "role": roles.of(c)} for c in table.columns],
+            "blank_cells": blanks,
+        }
+    )
+    return every
+
+
+def _blank_cells(roles: Roles, spec: DataSpec, notes: list[str]) -> list[str]:
+    every: list[str] = []
+    for column in [*roles.features, *roles.targets, *filter(None, [roles.time])]:
+        blank = np.flatnonzero(~column.present)
+        cells = [column.address(position) for position in blank[:MAX_LISTED_CELLS]]
+        if cells and spec.missing == "error":
+            raise UserError(
+                f"{column.name} has no value in {listing(cells)}. Fill them, or set data.missing: skip."
+            )
+        if cells:
+            filled = spec.missing == "median" and column in roles.features
+            fate = "filled from the training rows" if filled else "rows that need them are skipped"
+            notes.append(f"{column.name} has {len(blank):,} blank or error cells, {listing(cells)}: {fate}.")
+        every += cells
+    return every[:MAX_LISTED_CELLS]
+
+
+def _copies(samples: Samples, dataset: Dataset) -> list[str]:
+    """A forecast pasted beside the truth, or the target in other units, makes any model look perfect."""
+    step, notes = len(samples) // 5000 + 1, []
+    for name in dataset.features:
+        if name not in dataset.categorical:
+            x, y = samples.inputs[name][::step], samples.y[::step]
+            x, y = x[~np.isnan(x)], y[~np.isnan(x)]
+            with np.errstate(all="ignore"):
+                r = np.corrcoef(x, y)[0, 1] if len(x) > 4 else 0
+            if abs(r) >= COPY_CORRELATION:
+                notes.append(
+                    f"Warning: {name} is nearly a copy of the target {samples.target} (R = {r:.4f}). "
+                    "If it would not be known when predicting, list it in data.drop."
+                )
+    return notes

@@ -1,0 +1,113 @@
+"""A sheet's cells, before anything is known about where the table is."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ..errors import UserError
+from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells
+
+MAX_CELLS, MAX_COLUMNS = 50_000_000, 16_384
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS or columns > MAX_COLUMNS:
+        raise UserError(
+            f"its cells span {rows:,} rows × {columns:,} columns; the limits are {MAX_CELLS:,} cells and "
+            f"{MAX_COLUMNS:,} columns. Save a copy with just the rows and columns that you need, and "
+            "without stray cells far from the table."
+        )
+
+
+@dataclass(frozen=True)
+class Grid:
+    kinds: ndarray  # (rows, columns)
+    numbers: ndarray  # NaN where the cell is not a number
+    objects: dict[int, ndarray]  # each column's cells as read, at least down to its last text
+    written: Callable[[], Iterable[Sequence[Any]]]  # the rows as the user wrote them, to be copied
+    sheet: str | None = None
+    top: int = 0
+    left: int = 0
+    transposed: bool = False
+    delimited: bool = False
+    variables: dict[int, str] = field(default_factory=dict)  # of a .mat file, by column
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of_cells(cls, cells: ndarray, decimal: str | None) -> "Grid":
+        kinds, numbers = (part.reshape(cells.shape) for part in read_cells(cells.ravel(), decimal))
+        objects = {int(j): cells[:, j] for j in np.flatnonzero((kinds > NUMBER).any(axis=0))}
+        return cls(kinds, numbers, objects, cells.tolist)
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame, decimal: str | None = ".") -> "Grid":
+        kinds, numbers = np.full(frame.shape, NUMBER, np.int8, "F"), np.empty(frame.shape, order="F")
+        objects = {}
+        for j, (_, column) in enumerate(frame.items()):
+            if pd.api.types.is_numeric_dtype(column):
+                numbers[:, j] = column.to_numpy(float, na_value=np.nan)
+                absent = ~np.isfinite(numbers[:, j])
+                kinds[absent, j], numbers[absent, j] = EMPTY, np.nan
+            else:
+                objects[j] = column.astype(object).to_numpy(object, na_value="")
+                kinds[:, j], numbers[:, j] = read_cells(objects[j], decimal)
+        return cls(kinds, numbers, objects, lambda: frame.itertuples(index=False))
+
+    def text(self, row: int, column: int) -> str:
+        if self.kinds[row, column] >= MISSING:
+            return str(self.objects[column][row]).strip()
+        return label(self.numbers[row, column]) if self.kinds[row, column] else ""
+
+    def row_numbers(self, rows: Any) -> Any:
+        """As the user sees them; column numbers if the samples were in columns."""
+        return rows + 1 + (self.left if self.transposed else self.top)
+
+    def column_letters(self, column: int) -> str:
+        return letters(column + (0 if self.transposed else self.left))
+
+    def address(self, row: int, column: int) -> str:
+        row, column = (column, row) if self.transposed else (row, column)
+        return f"{letters(int(column) + self.left)}{row + self.top + 1}"
+
+    def span(self, rows: Sequence[int] | ndarray, columns: Sequence[int] | ndarray) -> str:
+        first, last = self.address(rows[0], columns[0]), self.address(rows[-1], columns[-1])
+        return first if first == last else f"{first}:{last}"
+
+    def crop(self, cells: str) -> "Grid":
+        corner = r"\$?([A-Za-z]{1,3})\$?([1-9]\d{0,8})?"
+        match = re.fullmatch(f"{corner}:{corner}", cells.replace(" ", "").replace("：", ":"))
+        if not match:
+            raise UserError(f"data.cells is {cells!r}, which is not a range. Write it like A2:I20, or A:I.")
+        rows = slice(int(match[2] or 1) - 1, int(match[4] or len(self.kinds)))
+        columns = slice(column_index(match[1]), column_index(match[3]) + 1)
+        if not self.kinds[rows, columns].any():
+            raise UserError(
+                f"data.cells is {cells}, which holds nothing. Give the table's range, top left first."
+            )
+        kept = range(columns.start, columns.stop)
+        return replace(
+            self,
+            kinds=self.kinds[rows, columns],
+            numbers=self.numbers[rows, columns],
+            objects={j - columns.start: cells[rows] for j, cells in self.objects.items() if j in kept},
+            written=lambda: (row[columns] for row in islice(self.written(), rows.start, rows.stop)),
+            variables={j - columns.start: name for j, name in self.variables.items()},
+            top=rows.start,
+            left=columns.start,
+        )
+
+    def transpose(self) -> "Grid":
+        check_size(*self.kinds.shape[::-1])
+        cells = np.where(self.kinds == NUMBER, self.numbers.astype(object), "")
+        for j, column in self.objects.items():
+            texts = np.flatnonzero(self.kinds[:, j] > NUMBER)
+            cells[texts, j] = column[texts]
+        objects = {int(i): cells[i] for i in np.flatnonzero((self.kinds > NUMBER).any(axis=1))}
+        turned = replace(self, kinds=self.kinds.T, numbers=self.numbers.T, objects=objects)
+        return replace(turned, written=cells.T.tolist, transposed=True, delimited=False)

@@ -1,0 +1,247 @@
+"""Where the table lies in a grid: its header, its rows and its columns."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+from numpy import ndarray
+
+from ..errors import UserError, listing
+from .cells import EMPTY, NUMBER, WORD, key
+from .grid import Grid
+from .times import looks_like_date
+
+MAX_SUMMARY_ROWS = 8
+_SUMMARY = re.compile(
+    r"(平均|均值|合计|总计|总和|求和|标准差|标准偏差|方差|最大|最小|中位数)[值数]?"
+    r"|mean|average|avg|(grand )?total|sum|std|st ?dev|sd|standard deviation|variance|max(imum)?|min(imum)?|median"
+)
+
+
+class Layout:
+    """Typical rows show which columns are the table's and which hold numbers. The rest follows from that."""
+
+    header: int | None
+    rows: ndarray
+    names: dict[int, str]
+
+    def __init__(self, grid: Grid, header: bool | str, expected: list[str]) -> None:
+        self.grid, self.expected = grid, {key(name) for name in expected}
+        self.filled, number = grid.kinds != EMPTY, grid.kinds == NUMBER
+        counts, self.notes = number.sum(axis=1), list(grid.notes)
+        if not counts.any() and self._all_text():
+            return
+        if not counts.any():
+            raise UserError(
+                "it has no rows of numbers. Put one sample on each row, in separate columns; "
+                "if numbers are written like 1,234, set data.decimal to '.' or ','."
+            )
+        typical = (counts >= np.median(counts[counts > 0]))[:, None]
+        half = typical.sum() / 2
+        self.dense = np.flatnonzero((self.filled & typical).sum(axis=0) >= half)
+        self.numeric = np.flatnonzero((number & typical).sum(axis=0) >= half)
+        if not len(self.numeric):
+            raise UserError(
+                "its numbers are scattered, and form no table. Give the table's range in data.cells."
+            )
+        self.blank = ~self.filled[:, self.dense].any(axis=1)
+        self.numbers = number[:, self.numeric].sum(axis=1)
+        self.words = (grid.kinds == WORD)[:, self.numeric].sum(axis=1)
+
+        self.rows = self._body()
+        self.header = None if header is False else self._header(forced=header is True)
+        self.rows = self.rows[self.rows > (-1 if self.header is None else self.header)]
+        if not len(self.rows):
+            raise UserError(
+                "it has a header but no rows under it. If the first row is data, set data.header: false."
+            )
+        self._drop_summaries()
+        self.names = self._names()
+        self._refuse_misreadings(automatic=header == "auto")
+        self._note_skipped()
+
+    def _all_text(self) -> bool:
+        """A table to predict from categories alone has no numbers, but its names are known."""
+        self.dense, rows = np.flatnonzero(self.filled.any(axis=0)), np.flatnonzero(self.filled.any(axis=1))
+        if len(rows) < 2 or not self.expected or self._matches(rows[0]) < len(self.expected):
+            return False
+        self.header, self.rows = int(rows[0]), rows[1:]
+        self.names = self._names()
+        return True
+
+    def _texts(self, row: int) -> list[str]:
+        return [self.grid.text(row, column) for column in self.dense]
+
+    def _body(self) -> ndarray:
+        """From the first row that is mostly numbers to the last, with incomplete rows that touch them."""
+        mostly_filled = 2 * self.filled[:, self.dense].sum(axis=1) > len(self.dense)
+        data = np.flatnonzero((2 * self.numbers >= len(self.numeric)) & mostly_filled)
+        data = data if len(data) else np.flatnonzero(self.numbers)
+        headings = np.flatnonzero(2 * self.words > len(self.numeric))
+        above = [self._texts(row) for row in headings[headings < data[0]][-3:]]
+        inside = headings[(headings > data[0]) & (headings < data[-1])]
+        repeats = [row for row in inside if self._texts(row) in above]
+        cuts = np.setdiff1d(inside, repeats)
+        parts = [part for part in np.split(data, data.searchsorted(cuts)) if len(part)]
+        main = max(parts, key=len)
+        for part in parts:
+            before = part[0] < main[0]
+            between = slice(part[-1], main[0]) if before else slice(main[-1], part[0])
+            apart = self.blank[between].any() or (before and self.words[part].all())
+            if part is not main and not (apart and len(part) <= max(3, len(main) / 5)):
+                row = cuts[cuts >= between.start][0]
+                column = next(j for j in self.numeric if self.grid.kinds[row, j] == WORD)
+                raise UserError(
+                    f"cell {self.grid.address(row, column)} holds {self.grid.text(row, column)!r} among numbers. "
+                    "Correct it or, if another table starts there, give one table's range in data.cells."
+                )
+        first, last = main[0], main[-1]
+        while first > 0 and self._continues(first - 1):
+            first -= 1
+        while last + 1 < len(self.blank) and self._continues(last + 1):
+            last += 1
+        kept = ~self.blank
+        kept[repeats] = False
+        return first + np.flatnonzero(kept[first : last + 1])
+
+    def _continues(self, row: int) -> bool:
+        if self.numbers[row]:
+            return bool(self.numbers[row] > self.words[row])
+        missing_only = not self.blank[row] and not (self.grid.kinds[row, self.dense] == WORD).any()
+        return missing_only or (not self.words[row] and any(map(looks_like_date, self._texts(row))))
+
+    def _header(self, forced: bool) -> int | None:
+        """Of the rows just above the numbers, the one with the most names; units and titles have fewer."""
+        candidates: list[int] = []
+        for row in range(self.rows[0] - 1, -1, -1):
+            if 2 * self.filled[row, self.dense].sum() >= len(self.dense):
+                candidates.insert(0, row)
+            elif candidates:
+                break
+        first = int(self.rows[0])
+        if candidates and not (
+            self.words[first] and self._matches(first) > max(map(self._matches, candidates))
+        ):
+            return max(candidates, key=lambda row: (self._matches(row), len(set(self._texts(row)) - {""})))
+        return first if forced or self._names_are_numbers(first) else None
+
+    def _matches(self, row: int) -> int:
+        return len(self.expected & set(map(key, self._texts(row))))
+
+    def _names_are_numbers(self, row: int) -> bool:
+        """Whether a first row with numbers in it is a header of years or wavelengths."""
+        grid, below = self.grid, self.rows[1:200]
+        columns = [j for j in self.numeric if grid.kinds[row, j] == NUMBER]
+        values, rest = grid.numbers[row, columns], grid.numbers[np.ix_(below, columns)]
+        steps = np.diff(values)
+        ordered = len(values) >= 3 and ((steps > 0).all() or (steps < 0).all())
+        words = [grid.text(row, j) for j in self.numeric if grid.kinds[row, j] == WORD]
+        if 2 * self._matches(row) > len(self.expected) and (words or self._matches(row) > 1):
+            return not all(re.fullmatch("[a-z]{1,2}", name) for name in self.expected) or bool(words)
+        if words and all(word[0].isalpha() for word in words) and (ordered or len(words) >= len(values)):
+            return True
+        odd = False
+        if ordered and len(rest) > 2:
+            low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+            far = np.mean((values > 2 * high - low) | (values < 2 * low - high)) > 0.8
+            odd = far or (
+                np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0 and (len(values) > 3 or not values[0])
+            )
+        if words or odd:
+            raise UserError(
+                f"row {grid.row_numbers(row)} ({listing(words or self._texts(row), 5)}) could be column names or "
+                "data. Set data.header: true or false, and correct any mistyped cell."
+            )
+        return False
+
+    def _drop_summaries(self) -> None:
+        for count in range(min(MAX_SUMMARY_ROWS, len(self.rows) - 3), 0, -1):
+            rows, last = self.rows[:-count], self.rows[-count:]
+            if all(self._is_summary(row, rows) for row in last):
+                self.rows = rows
+                return
+
+    def _is_summary(self, row: int, rows: ndarray) -> bool:
+        grid = self.grid
+        for j in np.flatnonzero(grid.kinds[row] == WORD):
+            if _SUMMARY.fullmatch(key(grid.text(row, j)).rstrip(":.")):
+                texts = rows[grid.kinds[rows, j] == WORD]  # it may be a category: poor, average, good
+                return not any(_SUMMARY.fullmatch(key(str(cell))) for cell in set(grid.objects[j][texts]))
+        columns = [j for j in self.numeric if grid.kinds[row, j] == NUMBER]
+        fitting = {"mean", "sum", "sd"}
+        for j in columns:
+            values = grid.numbers[rows, j]
+            values = values[~np.isnan(values)]
+            if len(values) < 3 or not (sd := values.std(ddof=1)):
+                columns = columns[1:]
+                continue
+            statistics = {"mean": values.mean(), "sum": values.sum(), "sd": sd}
+            fitting = {name for name in fitting if abs(statistics[name] - grid.numbers[row, j]) <= 0.004 * sd}
+            if not fitting:
+                return False
+        return len(columns) > 1
+
+    def _names(self) -> dict[int, str]:
+        """By column, for each column with a name or a value. A merged header cell's name is a row or two away."""
+        grid, names = self.grid, {}
+        nearby = [] if self.header is None else [self.header, self.header - 1, self.header + 1]
+        nearby = [
+            r for r in nearby if r == self.header or (0 <= r < self.rows[0] and self.filled[r].sum() > 1)
+        ]
+        used = self.filled[self.rows[0] : self.rows[-1] + 1].any(axis=0)
+        for column in range(grid.kinds.shape[1]):
+            name = next((text for row in nearby if (text := grid.text(row, column))), "")
+            if name or used[column]:
+                names[column] = " ".join(name.split())
+        return names
+
+    def _refuse_misreadings(self, automatic: bool) -> None:
+        grid, rows, after = self.grid, self.rows, self.dense[-1] + 1
+        if grid.delimited and self.names.get(after) == "":
+            long = rows[grid.kinds[rows, after] == NUMBER]
+            if len(long):
+                raise UserError(
+                    f"row {grid.row_numbers(long[0])} has more fields than the others, so its values may have "
+                    "shifted. Remove the stray separator, or give the table's range in data.cells."
+                )
+        labelled = (grid.kinds[rows, self.dense[0]] == WORD).all() and len(self.numeric) == len(
+            self.dense
+        ) - 1
+        if (
+            automatic
+            and labelled
+            and len(self.numeric) > len(rows)
+            and not (grid.transposed or grid.variables)
+        ):
+            labels = [grid.text(row, self.dense[0]) for row in rows]
+            stems = {re.sub(r"[\d\W]+", "", text) for text in labels}  # S1, S2, ... name samples
+            header = [] if self.header is None else self._texts(self.header)[1:]
+            if (
+                len(stems) > 1
+                and len(set(labels)) == len(labels)
+                and len({re.sub(r"[\d\W]+", "", t) for t in header}) < 2
+            ):
+                raise UserError(
+                    f"it seems to hold one sample in each column, with names ({listing(labels, 4)}) down the side. "
+                    "If so, set data.transpose: true; if each row is a sample, set data.header to true or false."
+                )
+
+    def _note_skipped(self) -> None:
+        skipped = self.filled.any(axis=1)
+        skipped[self.rows] = False
+        if self.header is None:
+            self.notes.append("There is no header row, so the columns go by their letters.")
+        else:
+            skipped[self.header] = False
+        if skipped.any():
+            self.notes.append(
+                f"Skipped as not part of the table: {listing(self._describe(np.flatnonzero(skipped)))}."
+            )
+
+    def _describe(self, rows: ndarray) -> Iterator[str]:
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            block = [row for _, row in run]
+            columns = np.flatnonzero(self.filled[block].any(axis=0))
+            start = self.grid.text(block[0], int(self.filled[block[0]].argmax()))
+            yield f"{self.grid.span(block, columns)} ({start[:30]!r})"

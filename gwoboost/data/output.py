@@ -1,0 +1,80 @@
+"""Workbooks and CSV files in which text stays text."""
+
+import csv
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ..storage import atomic
+
+EXCEL_ROWS = 1_048_576
+Rows = Iterable[Sequence[Any]]
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that XML cannot hold."""
+    return _CONTROL.sub("", text)
+
+
+def guard(cell: Any) -> Any:
+    """A leading apostrophe stops a spreadsheet from running CSV text as a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1
+    return f"'{cell}" if risky and not _NUMBER.fullmatch(cell) else cell
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
+    """Callers `guard` the rows' text, since they know which few columns hold any."""
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(chain([map(guard, header)], rows))
+
+
+def csv_cells(rows: Rows) -> Rows:
+    return (["" if cell != cell else guard(cell) for cell in row] for row in rows)
+
+
+def write_workbook(path: Path, sheets: dict[str, Rows]) -> None:
+    """The first row of each sheet is its header."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    def stored(sheet: Any, value: Any, bold: bool = False) -> Any:
+        if isinstance(value, float) and not math.isfinite(value):
+            return None
+        if not isinstance(value, str):
+            return value
+        cell = WriteOnlyCell(sheet, printable(value))
+        cell.data_type = "s"
+        if bold:
+            cell.font = Font(bold=True)
+        return cell if value else None
+
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        book = Workbook(write_only=True)
+        for name, rows in sheets.items():
+            sheet, rest = book.create_sheet(name), iter(rows)
+            top = list(islice(rest, 20))
+            sheet.freeze_panes = "A2"
+            for number, column in enumerate(zip(*top), 1):
+                sheet.column_dimensions[get_column_letter(number)].width = min(
+                    60, 3 + max(map(_width, column))
+                )
+            for number, row in enumerate(chain(top, rest)):
+                sheet.append([stored(sheet, value, number == 0) for value in row])
+        book.save(file)
+
+
+def text_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _width(value: Any) -> int:
+    return text_width(value) if isinstance(value, str) else 18 if isinstance(value, datetime.date) else 9

@@ -1,0 +1,108 @@
+"""Which column is a target, a feature or the time, and why the others are left out."""
+
+from dataclasses import dataclass
+
+from ..errors import UserError
+from .cells import NUMBER
+from .spec import DataSpec
+from .table import Column, Table
+
+MAX_LISTED_CATEGORIES = 1000
+
+
+@dataclass(frozen=True)
+class Roles:
+    targets: list[Column]
+    features: list[Column]
+    categorical: set[str]
+    known_ahead: tuple[str, ...]
+    time: Column | None
+    unused: dict[Column, str]  # why
+    notes: list[str]
+
+    def of(self, column: Column) -> str:
+        if column in self.unused:
+            return f"not used: {self.unused[column]}"
+        if self.time and column.index == self.time.index:
+            return "time"
+        if any(column.index == target.index for target in self.targets):
+            return "target"
+        return "feature (category)" if column.name in self.categorical else "feature"
+
+
+def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
+    dropped = table.select(spec.drop, "data.drop")
+    categorical = table.select(spec.categorical, "data.categorical")
+    known_ahead = table.select(spec.known_ahead, "data.known_ahead")
+    listed = None if spec.features is None else table.select(spec.features, "data.features")
+    time = table.select((spec.time,), "data.time")[0] if spec.time else None
+    dates = [c for c in table.columns if c.kind == "date" and c not in [*dropped, *(listed or [])]]
+    targets = table.select(spec.target or (), "data.target")
+    if not time and dates_order_rows and len(dates) == 1 and dates[0] not in targets:
+        time = dates[0]
+    notes = []
+    if not targets:
+        targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time])]
+        notes.append(
+            f"Took the last numeric column, {targets[0].name}, as the target; data.target chooses another."
+        )
+    for target in targets:
+        if target in [*(listed or []), *known_ahead, *categorical, time] and not table.grid.variables:
+            raise UserError(
+                f"{target.name} is the target, so it cannot also be an input. Its past is given by data.lags."
+            )
+        if target.kind in ("category", "free text", "empty"):
+            raise UserError(
+                f"the target {target.name} is {target.kind}, not numbers. Set data.target to a numeric column."
+            )
+
+    unused = {}
+    for column in table.columns:
+        if column in targets or column is time:
+            continue
+        if column in dropped:
+            unused[column] = "in data.drop"
+        elif column in categorical and listed is None or column in known_ahead:
+            continue
+        elif listed is not None:
+            unused |= {} if column in listed else {column: "not in data.features"}
+        elif column.kind not in ("number", "category"):
+            unused[column] = column.kind
+        elif 2 * (column.present & targets[0].present).sum() < targets[0].present.sum():
+            unused[column] = "mostly empty"
+    features = [c for c in table.columns if c not in unused and c not in targets and c is not time]
+    categorical += [c for c in features if c.kind in ("category", "free text")]
+    for column in features:
+        if column in categorical and len(set(column.categories)) > MAX_LISTED_CATEGORIES:
+            raise UserError(
+                f"{column.name} has over {MAX_LISTED_CATEGORIES:,} categories. List it in data.drop."
+            )
+        if column.kind == "empty" or (column.kind == "date" and not (column.kinds == NUMBER).any()):
+            raise UserError(
+                f"{column.name} holds no numbers ({column.kind}). Remove it from data.features; dates go in data.time."
+            )
+    notes += [
+        f"Left out column {c.name} ({c.grid.span(c.rows, [c.index])}): {why}."
+        for c, why in unused.items()
+        if "data." not in why
+    ]
+    return Roles(
+        targets,
+        features,
+        {c.name for c in categorical},
+        tuple(c.name for c in known_ahead),
+        time,
+        unused,
+        notes,
+    )
+
+
+def _last_numeric(table: Table, taken: list[Column | None]) -> Column:
+    """A target may be mostly blank, in rows still to be predicted; figures jotted beside the table are not one."""
+    indices = {column.index for column in table.columns}
+    for column in reversed(table.columns):
+        joined = column.index - 1 in indices and table.header is not None and column.name != column.letters
+        numeric = column.kind == "number" or (column.kind == "running ID" and not column.named_as_id)
+        if numeric and column not in taken and (2 * column.present.sum() >= len(table.rows) or joined):
+            return column
+    raise UserError("it has no numeric column to predict. Name one in data.target.")

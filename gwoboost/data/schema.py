@@ -1,0 +1,80 @@
+"""From named inputs to a matrix of numbers, with categories and fill values from the training rows."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from .series import Frame, absent
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    categories: tuple[str, ...] | None
+    fill: tuple[float, ...]  # for a missing value: the median, or each category's share
+    low: float
+    high: float
+
+    @classmethod
+    def fit(cls, name: str, values: ndarray) -> "Input":
+        values = values[~absent(values)]
+        if values.dtype == object:
+            shares = pd.Series(values, dtype=object).value_counts(normalize=True).sort_index()
+            return cls(name, tuple(shares.index), tuple(shares), 0.0, 1.0)
+        values = values if len(values) else np.zeros(1)
+        return cls(name, None, (float(np.median(values)),), float(values.min()), float(values.max()))
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.name] if self.categories is None else [f"{self.name}={c}" for c in self.categories]
+
+    def codes(self, values: ndarray) -> ndarray:
+        """-1 for a missing or unseen category."""
+        return pd.Index(self.categories, dtype=object).get_indexer(pd.Index(values, dtype=object))
+
+    def encode(self, values: ndarray) -> ndarray:
+        if self.categories is None:
+            return np.where(np.isnan(values), self.fill[0], values)[:, None]
+        return np.vstack([np.eye(len(self.fill)), self.fill])[self.codes(values)]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """With `lags`, models learn the change from the nearest lag, and see the other lags relative to it.
+
+    The level itself is held within its training range. So a series that trends past that range
+    looks familiar, and its forecasts do not flatten out.
+    """
+
+    inputs: tuple[Input, ...]
+    lags: int  # how many of the first inputs are lags
+
+    @classmethod
+    def fit(cls, frame: Frame, rows: ndarray, lags: int) -> "Schema":
+        return cls(tuple(Input.fit(name, values[rows]) for name, values in frame.items()), lags)
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for item in self.inputs for label in item.labels]
+
+    @property
+    def slices(self) -> list[slice]:
+        """Each input's columns in the matrix."""
+        ends = accumulate(len(item.fill) for item in self.inputs)
+        return [slice(end - len(item.fill), end) for item, end in zip(self.inputs, ends)]
+
+    def matrix(self, frame: Frame, rows: ndarray) -> tuple[ndarray, ndarray]:
+        """A model's inputs, and the level that its output is added to."""
+        slices = self.slices
+        x = np.empty((len(rows), slices[-1].stop), order="F")
+        for item, columns in zip(self.inputs, slices):
+            x[:, columns] = item.encode(frame[item.name][rows])
+        if not self.lags:
+            return x, np.zeros(len(rows))
+        level = x[:, 0].copy()
+        x[:, 1 : self.lags] -= level[:, None]
+        x[:, 0] = level.clip(self.inputs[0].low, self.inputs[0].high)
+        return x, level

@@ -1,0 +1,93 @@
+"""From a table's columns to the inputs known when each row is predicted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray
+
+from ..errors import UserError, listing
+from .table import Column, Table
+from .times import MAX_HOLIDAY, Clock, calendar
+
+Frame = dict[str, ndarray]
+"""Named columns: floats with NaN for missing, or category texts with "" for missing."""
+
+
+def absent(values: ndarray) -> ndarray:
+    return values == "" if values.dtype == object else np.isnan(values)
+
+
+@dataclass(frozen=True)
+class Series:
+    """How rows relate in time. With no `time` and no `lags`, they do not."""
+
+    time: str | None = None
+    day_first: bool | None = None
+    clock: Clock | None = None
+    cycles: tuple[str, ...] = ()
+    lags: tuple[int, ...] = ()
+    horizon: int = 1
+    known_ahead: tuple[str, ...] = ()
+
+    @property
+    def reach(self) -> int:
+        """How many steps back the oldest input lies."""
+        return self.horizon + self.lags[-1] - 1 if self.lags else 0
+
+    def steps(self, table: Table, time: Column | None, order: ndarray, times: ndarray | None) -> ndarray:
+        """Steps from each of the ordered rows to the next; more than 1 is a gap."""
+        if time is None or times is None or self.clock is None:
+            spacing = np.diff(table.rows[order])  # a blank or skipped row is a gap
+            return spacing // max(1, np.gcd.reduce(spacing, initial=0))
+        steps = self.clock.steps(times)
+        for i in np.flatnonzero(steps == 0)[:1]:
+            first, second = time.address(order[i]), time.address(order[i + 1])
+            fault = "repeat one timestamp" if times[i] == times[i + 1] else "are less than one step apart"
+            raise UserError(
+                f"cells {first} and {second} {fault} ({times[i + 1]}), and lags need one row a step. Merge or remove "
+                f"such rows, or list {time.name} in data.drop to take the rows as consecutive steps."
+            )
+        return np.where(steps <= MAX_HOLIDAY + 1, 1, steps) if self.clock.unit == "weekday" else steps
+
+    def inputs(self, columns: Frame, target: str, y: ndarray, steps: ndarray, times: ndarray | None) -> Frame:
+        """The lags come first, nearest first. An input that falls in a gap or before the start is missing."""
+        frame = dict(columns)
+        if self.lags:
+            ticks = self.reach + np.concatenate([[0], np.minimum(steps, self.reach + 1).cumsum()])
+            unbroken = ticks[-1] - ticks[0] == len(ticks) - 1
+
+            def spread(values: ndarray) -> ndarray:
+                timeline = np.full(ticks[-1] + 1, "" if values.dtype == object else np.nan, values.dtype)
+                timeline[ticks] = values
+                return timeline
+
+            def earlier(timeline: ndarray, back: int) -> ndarray:
+                return (
+                    timeline[self.reach - back : len(timeline) - back] if unbroken else timeline[ticks - back]
+                )
+
+            past, backs = spread(y), [self.horizon + lag - 1 for lag in self.lags]
+            frame = {f"{target}[t-{back}]": earlier(past, back) for back in backs}
+            for name, values in columns.items():
+                frame[name] = values if name in self.known_ahead else earlier(spread(values), self.horizon)
+        return (
+            frame if times is None else frame | {f"[{k}]": v for k, v in calendar(times, self.cycles).items()}
+        )
+
+
+def time_order(times: ndarray) -> ndarray:
+    """The rows that have a time, earliest first."""
+    known = np.flatnonzero(~np.isnan(times))
+    return known[np.argsort(times[known], kind="stable")]
+
+
+def gap_notes(series: Series, steps: ndarray, times: ndarray | None, rows: ndarray) -> list[str]:
+    notes = []
+    if (steps > 1).any():
+        notes.append(f"The series has a gap before rows {listing(rows[1:][steps > 1])}; no lag spans one.")
+    if series.clock and times is not None and (holidays := series.clock.steps(times) > steps).any():
+        notes.append(
+            f"Business days: breaks of up to {MAX_HOLIDAY} weekdays count as holidays, which lags span "
+            f"(before rows {listing(rows[1:][holidays])})."
+        )
+    return notes

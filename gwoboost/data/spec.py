@@ -1,0 +1,43 @@
+"""The config's `data` and `split` sections."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Gt, Le, MinLen
+
+MAX_LAG = 10_000
+
+
+@dataclass(frozen=True)
+class DataSpec:
+    path: Path
+    target: Annotated[tuple[str, ...], MinLen(1)] | None = None
+    features: tuple[str, ...] | None = None
+    drop: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    sheet: str | None = None
+    cells: str | None = None
+    header: bool | Literal["auto"] = "auto"
+    transpose: bool = False
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    missing: Literal["skip", "median", "error"] = "skip"
+    time: str | None = None
+    day_first: bool | None = None
+    calendar: bool = True
+    lags: Annotated[int, Ge(0), Le(MAX_LAG)] | tuple[Annotated[int, Ge(1), Le(MAX_LAG)], ...] = 0
+    horizon: Annotated[int, Ge(1), Le(MAX_LAG)] = 1
+    known_ahead: tuple[str, ...] = ()
+
+    @property
+    def lag_list(self) -> tuple[int, ...]:
+        return tuple(range(1, self.lags + 1) if isinstance(self.lags, int) else sorted(set(self.lags)))
+
+
+@dataclass(frozen=True)
+class SplitSpec:
+    kind: Literal["auto", "random", "chronological"] = "auto"
+    test: Annotated[float, Gt(0), Le(10**9)] = 0.2
+    test_path: Path | None = None
+    test_sheet: str | None = None

@@ -1,0 +1,251 @@
+"""A table: named columns, each with a kind. One reader serves training and prediction."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ..errors import UserError, listing, suggest
+from .cells import NUMBER, WORD, key, label
+from .grid import Grid
+from .layout import Layout
+from .matlab import read_matlab
+from .spec import DataSpec
+from .text import read_text
+from .times import looks_like_date, numbers_as_times, parse_times
+
+MAX_FILE, MAX_CATEGORIES = 2**30, 50
+_ID_NAME = re.compile(
+    r"(.*[ _])?(id|no\.?|index|idx)|#|.*(序号|编号|组号|样本号|试验号|实验号|编码)|序列|unnamed: 0|row ?names?"
+)
+_DATE_NAME = re.compile(r"year|date|month|年|年份|年度|年月|月份|日期|时间")
+_NEARLY_NUMBER = re.compile(r"[<>≤≥~≈]?\s*-?\d+[.,]\d+\s*\D{0,8}")  # 5.1kg, <0.05, or 1,234 read neither way
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    index: int
+    grid: Grid
+    rows: ndarray
+
+    def _take(self, values: ndarray) -> ndarray:
+        unbroken = len(self.rows) and self.rows[-1] - self.rows[0] + 1 == len(self.rows)
+        return values[self.rows[0] : self.rows[-1] + 1] if unbroken else values[self.rows]
+
+    @cached_property
+    def kinds(self) -> ndarray:
+        return self._take(self.grid.kinds[:, self.index])
+
+    @cached_property
+    def numbers(self) -> ndarray:
+        return self._take(self.grid.numbers[:, self.index])
+
+    @cached_property
+    def texts(self) -> ndarray:
+        """Every value as text, and "" where there is none."""
+        texts = np.full(len(self.rows), "", object)
+        numbers, words = self.kinds == NUMBER, self.kinds == WORD
+        texts[numbers] = [label(number) for number in self.numbers[numbers]]
+        if words.any():
+            texts[words] = [
+                str(cell).strip() for cell in self.grid.objects[self.index][self.rows[words]].tolist()
+            ]
+        return texts
+
+    @cached_property
+    def categories(self) -> ndarray:
+        codes, distinct = pd.factorize(self.texts)
+        return np.array([key(text) for text in distinct], object)[codes]
+
+    def times(self, day_first: bool | None) -> ndarray:
+        if (self.kinds == WORD).sum() * 2 <= (self.kinds == NUMBER).sum():
+            self.refuse_words()
+            return numbers_as_times(self.numbers)
+        return parse_times(self.texts, day_first, self.address)
+
+    @cached_property
+    def kind(self) -> str:
+        """number, category, or one of the kinds that are no feature by default."""
+        numbers, words = int((self.kinds == NUMBER).sum()), np.flatnonzero(self.kinds == WORD)
+        if not numbers and not len(words):
+            return "empty"
+        if numbers >= len(words):
+            return self._numeric_kind()
+        sample = [self.grid.text(row, self.index) for row in self.rows[words[:: len(words) // 50 + 1]]]
+        if 2 * sum(map(looks_like_date, sample)) > len(sample):
+            return "date"
+        if 2 * sum(bool(_NEARLY_NUMBER.fullmatch(text)) for text in sample) > len(sample):
+            return "number"
+        many = len(set(self.texts[:1000])) > 10 * MAX_CATEGORIES
+        return (
+            "free text"
+            if many or len(set(self.categories) - {""}) > min(MAX_CATEGORIES, len(words) / 2)
+            else "category"
+        )
+
+    def _numeric_kind(self) -> str:
+        values = self.numbers[self.kinds == NUMBER]
+        if len(values) < 3 or (values[:20] % 1).any() or (values % 1).any():
+            return "number"
+        if _DATE_NAME.fullmatch(key(self.name)):
+            years = values.min() >= 1800 and values.max() < 2200 and len(np.unique(values)) == len(values)
+            if years or numbers_as_times(values).dtype.kind == "M":
+                return "date"
+        first = not self.grid.kinds[self.rows[0], : self.index].any()
+        counting = np.mean(np.diff(values) == 1) >= 0.8 and (first or values[0] in (0, 1))
+        shuffled_count = (
+            first and len(values) >= 20 and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
+        )
+        if (counting or shuffled_count or self.named_as_id) and len(np.unique(values)) == len(values):
+            return "running ID"
+        return "number"
+
+    @property
+    def named_as_id(self) -> bool:
+        return bool(_ID_NAME.fullmatch(key(self.name))) and self.name != "NO"  # NO is nitric oxide
+
+    @property
+    def present(self) -> ndarray:
+        return (self.kinds == NUMBER) | (self.kinds == WORD)
+
+    @property
+    def letters(self) -> str:
+        return self.grid.column_letters(self.index)
+
+    def address(self, position: int) -> str:
+        return self.grid.address(self.rows[position], self.index)
+
+    def refuse_words(self) -> None:
+        words = np.flatnonzero(self.kinds == WORD)
+        if len(words):
+            text = self.grid.text(self.rows[words[0]], self.index)
+            others = f" ({len(words) - 1:,} more in this column)" if len(words) > 1 else ""
+            comma = " If its comma is meant, set data.decimal to ',' or '.'." if "," in text else ""
+            raise UserError(
+                f"cell {self.address(words[0])} in column {self.name} holds {text[:60]!r}, which is not a "
+                f"number{others}. Correct or clear it, or list the column in data.drop or data.categorical.{comma}"
+            )
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    grid: Grid
+    rows: ndarray  # of the grid
+    columns: list[Column]
+    header: int | None
+    notes: list[str]
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame) -> "Table":
+        grid, rows = Grid.of_frame(frame), np.arange(len(frame))
+        columns = [Column(str(name), j, grid, rows) for j, name in enumerate(frame.columns)]
+        return cls("The table", grid, rows, columns, -1, [])
+
+    @property
+    def cells(self) -> str:
+        top = self.rows[0] if self.header is None or self.grid.variables else self.header
+        return self.grid.span([top, self.rows[-1]], [self.columns[0].index, self.columns[-1].index])
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {key(column.name): column for column in self.columns}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def named(self, name: str) -> Column | None:
+        """An exact match first, since t and T may be two columns."""
+        return self._by_name.get(name.strip()) or self._by_key.get(key(name))
+
+    def require(self, names: list[str]) -> dict[str, Column]:
+        """The columns that a model was trained on, under the names that it knows them by."""
+        found = {name: replace(column, name=name) for name in names if (column := self.named(name))}
+        if lacking := [name for name in names if name not in found]:
+            raise UserError(
+                f"it has no column {listing(lacking)}; its columns are {listing(self._by_name)}. "
+                "Add or rename columns to match the training table."
+            )
+        return found
+
+    def select(self, names: tuple[str, ...], setting: str) -> list[Column]:
+        """Each name may be a column's name, a .mat variable or a column's letters."""
+        chosen: list[Column] = []
+        for name in names:
+            found = [column] if (column := self.named(name)) else []
+            found = found or [
+                c for c in self.columns if key(self.grid.variables.get(c.index, "\0")) == key(name)
+            ]
+            found = found or [c for c in self.columns if c.letters == name.strip().upper()]
+            if not found:
+                raise UserError(f"it has no column {name!r} ({setting}). {suggest(name, self._by_name)}")
+            chosen += found
+        return list(dict.fromkeys(chosen))
+
+
+@contextmanager
+def concerning(source: object) -> Iterator[None]:
+    """Start every message raised inside with the file's name."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{source}: {error}") from None
+
+
+def read_table(spec: DataSpec, expected: list[str]) -> Table:
+    """`expected` holds the column names that the caller will ask for; they help to find the header."""
+    with concerning(spec.path):
+        grid = _read_grid(spec, expected)
+        grid = grid.crop(spec.cells) if spec.cells else grid
+        grid = grid.transpose() if spec.transpose and not grid.variables else grid
+        layout = Layout(grid, spec.header, expected)
+        names = {j: name or grid.column_letters(j) for j, name in layout.names.items()}
+        repeated = [name for name, count in Counter(names.values()).items() if count > 1]
+        if repeated and len(names) <= max(names) - min(names):
+            raise UserError(
+                f"two tables with a column {repeated[0]} lie side by side. Give one's range in data.cells."
+            )
+        names = {
+            j: f"{name} ({grid.column_letters(j)})" if name in repeated else name for j, name in names.items()
+        }
+        notes = [f"Several columns are named {name}, so each has its letter added." for name in repeated]
+        columns = [Column(name, j, grid, layout.rows) for j, name in names.items()]
+        return Table(str(spec.path), grid, layout.rows, columns, layout.header, layout.notes + notes)
+
+
+def _read_grid(spec: DataSpec, expected: list[str]) -> Grid:
+    path = spec.path
+    if not path.is_file():
+        raise UserError(no_such_file(path))
+    if path.stat().st_size > MAX_FILE:
+        raise UserError(
+            f"it is larger than the limit of {MAX_FILE >> 20:,} MB. Save a copy with fewer rows or columns."
+        )
+    if path.suffix.lower() == ".mat":
+        return read_matlab(spec, expected)
+    with path.open("rb") as file:
+        packed = file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+    if packed or path.suffix.lower() == ".xlsx":  # instruments often name a text file .xls
+        from .workbook import read_workbook
+
+        return read_workbook(spec)
+    return read_text(spec)
+
+
+def no_such_file(path: Path) -> str:
+    if path.is_dir():
+        return "this is a folder. Give the path of a file in it."
+    nearby = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
+    hint = suggest(path.name, nearby)
+    return "there is no such file. " + (
+        hint if hint.startswith("Did") else "Check the path; one in a config is relative to it."
+    )

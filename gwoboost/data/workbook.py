@@ -1,0 +1,80 @@
+"""Excel workbooks, old and new."""
+
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+from ..errors import UserError, listing, suggest
+from .cells import NUMBER, column_index, decimal_mark, key
+from .grid import Grid, check_size
+from .spec import DataSpec
+
+MAX_UNPACKED = 1500 * 2**20
+_FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
+_FILLED_ROW = re.compile(rb' r="[A-Z]{1,3}(\d+)"[^>/]*>')
+
+
+def read_workbook(spec: DataSpec) -> Grid:
+    try:
+        if zipfile.is_zipfile(spec.path):
+            _check_package(spec.path)
+        with spec.path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)  # by content: an .xls is often an .xlsx renamed
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if spec.sheet is not None:
+            return _read_sheet(book, _named(spec.sheet, names), spec.decimal)
+        grids = [_read_sheet(book, name, spec.decimal) for name in names]
+    except (CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError) as error:  # type: ignore[attr-defined]
+        raise UserError(
+            f"it cannot be opened as a workbook ({error}). Open it in Excel and save it as .xlsx, without a password."
+        ) from None
+    rows = [int((grid.kinds == NUMBER).any(axis=1).sum()) for grid in grids]
+    if not any(rows):
+        raise UserError("no sheet holds numbers. Put one sample on each row, under a row of column names.")
+    tables = [grid for grid, count in zip(grids, rows) if count >= 10 or count * 5 > max(rows)]
+    if len(tables) > 1:
+        raise UserError(
+            f"more than one sheet holds a table: {listing(grid.sheet for grid in tables)}. "
+            f"Choose one with data.sheet, for example --set data.sheet={tables[0].sheet}"
+        )
+    others = [grid.sheet for grid in grids if grid is not tables[0] and grid.kinds.any()]
+    note = f"Read sheet {tables[0].sheet}, and not {listing(others)}; data.sheet chooses another."
+    return replace(tables[0], notes=(note,) if others else ())
+
+
+def _named(wanted: str, names: list[str]) -> str:
+    choices = {str(number): name for number, name in enumerate(names, 1)} | {
+        key(name): name for name in names
+    }
+    if key(wanted) not in choices:
+        raise UserError(f"it has no sheet {wanted!r} (data.sheet). {suggest(wanted, names)}")
+    return choices[key(wanted)]
+
+
+def _read_sheet(book: CalamineWorkbook, name: str, decimal: str | None) -> Grid:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    rows = sheet.to_python(skip_empty_area=False)
+    cells = np.array(rows, object).reshape(len(rows), len(rows[0]) if rows else 0)
+    return replace(Grid.of_cells(cells, decimal or decimal_mark(cells[:200].ravel().tolist())), sheet=name)
+
+
+def _check_package(path: Path) -> None:
+    """The reader allocates every cell out to the farthest filled one, so measure that first."""
+    with zipfile.ZipFile(path) as package:
+        if (size := sum(entry.file_size for entry in package.infolist())) > MAX_UNPACKED:
+            raise UserError(
+                f"it unpacks to {size >> 20:,} MB; the limit is {MAX_UNPACKED >> 20:,} MB. Save the one sheet as CSV."
+            )
+        for entry in package.namelist():
+            if "worksheets/" in entry and entry.endswith(".xml"):
+                columns, rows = set(), 0
+                with package.open(entry) as sheet:
+                    while chunk := sheet.read(2**22):
+                        columns.update(_FILLED_COLUMN.findall(chunk))
+                        last = _FILLED_ROW.findall(chunk[-2000:]) or _FILLED_ROW.findall(chunk)
+                        rows = max([rows, *map(int, last)])
+                        check_size(rows, max((column_index(c.decode()) + 1 for c in columns), default=0))

@@ -1,0 +1,124 @@
+"""scikit-learn estimators over the same `fit` as the command line."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy import ndarray
+
+from .errors import require
+
+require("sklearn", "sklearn", "Each estimator")
+
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
+
+from .experiment.config import checked, settings_of
+from .fit import Fitter
+from .fit.settings import Method
+from .workers import local_pool, one_thread
+
+_KEYS = {
+    "recipe": "recipe",
+    "population": "search.population",
+    "iterations": "search.iterations",
+    "learners": "boost.learners",
+}
+_KEYS |= {name: f"bp.{name}" for name in ("hidden", "activation", "trainer", "epochs")}
+
+
+class BPRegressor(RegressorMixin, BaseEstimator):
+    """A back-propagation network.
+
+    Parameters are named as in the config, and None takes the recipe's default. `settings` holds any other
+    key of `bp`, `search` or `boost`, such as {"bp.decay": 1e-4}. After `fit`, `ensemble_` holds the networks.
+    """
+
+    _method: ClassVar[Method] = Method()
+
+    def __init__(
+        self,
+        *,
+        recipe: str = "classic",
+        hidden: int | tuple[int, ...] | None = None,
+        activation: str | None = None,
+        trainer: str | None = None,
+        epochs: int | None = None,
+        settings: dict[str, Any] | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        for name in self._get_param_names():
+            setattr(self, name, arguments[name])
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2)
+        given = self.get_params()
+        values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None} | (
+            given["settings"] or {}
+        )
+        chosen = {}
+        for key, value in values.items():
+            chosen |= checked(
+                key, value.tolist() if isinstance(value, np.generic | ndarray) else value, type(self).__name__
+            )
+        seed = given["random_state"]
+        seed = (
+            int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
+        )
+        jobs = given.get("n_jobs") or 1
+        with local_pool(None if jobs < 0 else jobs) as pool, one_thread():
+            self.ensemble_ = (
+                Fitter(X, y.astype(float), settings_of(chosen), seed, pool=pool).fit(self._method).ensemble
+            )
+        return self
+
+    def predict(self, X: Any) -> ndarray:
+        check_is_fitted(self)
+        return self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False))
+
+
+class GWOBPRegressor(BPRegressor):
+    """A BP network found by the grey wolf optimiser. `n_jobs` processes share the search; -1 is every core."""
+
+    _method = Method("gwo")
+
+    def __init__(
+        self,
+        *,
+        recipe: str = "classic",
+        hidden: int | tuple[int, ...] | None = None,
+        activation: str | None = None,
+        trainer: str | None = None,
+        epochs: int | None = None,
+        population: int | None = None,
+        iterations: int | None = None,
+        settings: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+
+class GWOBPAdaBoostRegressor(BPRegressor):
+    """AdaBoost over `learners` BP networks found by the grey wolf optimiser."""
+
+    _method = Method("gwo", "adaboost")
+
+    def __init__(
+        self,
+        *,
+        recipe: str = "classic",
+        hidden: int | tuple[int, ...] | None = None,
+        activation: str | None = None,
+        trainer: str | None = None,
+        epochs: int | None = None,
+        population: int | None = None,
+        iterations: int | None = None,
+        learners: int | str | None = None,
+        settings: dict[str, Any] | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())

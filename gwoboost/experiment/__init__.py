@@ -1,0 +1,1 @@
+"""From a config to a run folder: trials, their storage and their statistics."""

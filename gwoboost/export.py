@@ -1,0 +1,120 @@
+"""A model as plain numbers and a formula, in a workbook or a MATLAB file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .core.learner import Member
+from .core.network import Network
+from .data.output import Rows, write_workbook
+from .errors import UserError
+from .model import Model, TargetModel
+from .storage import atomic
+
+_ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}
+
+
+def export_model(model: Model, path: Path) -> None:
+    if path.suffix.lower() not in (".xlsx", ".mat"):
+        raise UserError(f"-o {path}: end the name in .xlsx or .mat.")
+    groups: dict[str, dict[str, Any]] = {}
+    for number, part in enumerate(model.targets, 1):
+        prefix = f"target{number}_" if len(model.targets) > 1 else ""
+        groups |= {prefix + name: values for name, values in _groups(part).items()}
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, {name: _sheet(values) for name, values in groups.items()})
+        return
+    from scipy.io import savemat
+
+    with atomic(path) as scratch:
+        savemat(scratch, groups, oned_as="column")
+
+
+def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
+    """Each group becomes a sheet or a struct."""
+    schema, ensemble = part.schema, part.ensemble
+    members = {f"member{number}": _member(member) for number, member in enumerate(ensemble.members, 1)}
+    whole: dict[str, Any] = {
+        "target": part.target,
+        "inputs": np.array(schema.labels, object),
+        "formula": np.array(_formula(part, {key for values in members.values() for key in values}), object)[
+            :, None
+        ],
+        "combine": ensemble.combine,
+        "votes": ensemble.votes if ensemble.votes.any() else np.ones(len(ensemble.votes)),
+        "fill": np.concatenate([item.fill for item in schema.inputs]),
+    }
+    if schema.lags:
+        whole |= {"lags": schema.lags, "level_low": schema.inputs[0].low, "level_high": schema.inputs[0].high}
+    if part.half_width is not None:
+        whole["half_width"] = part.half_width
+    groups = {"model": whole, **members}
+    if part.alpha and "weights" in part.alpha.over:
+        groups["alpha_wolf"] = {
+            "position": part.alpha.position,
+            **_layers(ensemble.members[0].network, part.alpha.position),
+        }
+    return groups
+
+
+def _layers(network: Network, weights: np.ndarray) -> dict[str, np.ndarray]:
+    layers = {}
+    for number, layer in enumerate(network.layers(weights), 1):
+        layers |= {f"W{number}": layer[:, :-1], f"b{number}": layer[:, -1]}
+    return layers
+
+
+def _member(member: Member) -> dict[str, Any]:
+    encoder, target = member.encoder, member.target
+    values: dict[str, Any] = {"activation": member.network.activation, "columns": encoder.columns + 1}
+    values |= {"x_low": encoder.low, "x_high": encoder.high}
+    if encoder.rank:
+        values |= {"rank": encoder.rank, "knots": encoder.knots, "levels": encoder.levels}
+    if encoder.centre.any() or (encoder.spread != 1).any():
+        values |= {"x_centre": encoder.centre, "x_spread": encoder.spread}
+    if len(encoder.ramp_columns):
+        values |= {
+            "ramp_columns": encoder.ramp_columns + 1,
+            "ramp_low": encoder.ramp_low,
+            "ramp_high": encoder.ramp_high,
+        }
+    values |= _layers(member.network, member.weights) | {"y_centre": target.centre, "y_spread": target.spread}
+    if len(target.bypass):
+        values["bypass"] = target.bypass
+    return values | ({"log_ceiling": target.ceiling} if target.log else {})
+
+
+def _formula(part: TargetModel, present: set[str]) -> list[str]:
+    """In MATLAB's notation, with only the steps that this model has."""
+    activations = sorted({member.network.activation for member in part.ensemble.members})
+    lags, median = bool(part.schema.lags), part.ensemble.combine == "median"
+    steps = {
+        "x is a column of the inputs, in order. An input named a=b is 1 where column a holds b, else 0.": True,
+        "level = x(1); x(2:lags) = x(2:lags) - level; x(1) = min(max(level, level_low), level_high)": lags,
+        "For each member, with that member's numbers:": True,
+        "u = 2 * (x(columns) - x_low) ./ (x_high - x_low) - 1; h = u": True,
+        "if it has rank: h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
+        "and is constant past the ends": "rank" in present,
+        "if it has x_centre: h = (h - x_centre) ./ x_spread": "x_centre" in present,
+        "if it has ramps: h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]": "ramp_low"
+        in present,
+        "for each layer k but the last: h = activation(Wk * h + bk), where "
+        + ", ".join(f"{name} is {_ACTIVATIONS[name]}" for name in activations): True,
+        "with the last layer k: f = y_centre + y_spread * (Wk * h + bk)": True,
+        "if it has bypass: f = f + bypass' * x": "bypass" in present,
+        "if it has log_ceiling: f = exp(min(f, log_ceiling))": "log_ceiling" in present,
+        "prediction = the smallest f at which the votes of the members with f or less reach half of sum(votes)": median,
+        "prediction = sum(votes .* f) / sum(votes)": not median,
+        "prediction = prediction + level": lags,
+        "The interval is prediction - half_width to prediction + half_width.": part.half_width is not None,
+    }
+    return [step for step, applies in steps.items() if applies]
+
+
+def _sheet(values: dict[str, Any]) -> Rows:
+    """A row for each vector, and for each row of a matrix, under its name."""
+    rows: list[list[Any]] = [["name", "values"]]
+    for name, value in values.items():
+        rows += [[name, *row] for row in np.atleast_2d(value).tolist()]
+    return rows

@@ -1,0 +1,1 @@
+"""Tables, figures and documents, made from a run folder alone."""

@@ -1,0 +1,115 @@
+"""Where tasks run: in this process, in worker processes, or on a Dask cluster. The results are the same."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import UserError, require
+
+CONNECT_SECONDS = 5
+_ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor | None = None
+    size: int = 1
+    remote: bool = False
+
+    def run(self, task: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        """Each item's number and result, as they finish."""
+        if self.executor is None:
+            yield from enumerate(map(task, items))
+            return
+        numbers = {self.executor.submit(task, item): number for number, item in enumerate(items)}
+        for future in as_completed(numbers):
+            yield numbers.pop(future), future.result()
+
+    def warm_up(self, task: Callable[[], None]) -> None:
+        """Have the workers import what they will need while this process is busy with something else."""
+        for _ in range(self.size if self.executor else 0):
+            self.executor.submit(task)  # type: ignore[union-attr]
+
+
+def use_one_thread() -> None:
+    """Call before NumPy loads, which then starts no threads of its own."""
+    os.environ.update(_ONE_THREAD)
+
+
+def one_thread() -> Any:
+    """Small matrices gain nothing from threads, and their number would change the rounding."""
+    import scipy.linalg  # noqa: F401  # its BLAS must be loaded to be limited
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)
+
+
+def _serve(lifeline: Any) -> None:
+    """A worker leaves Ctrl-C to its parent, and exits when the parent does, even if that was killed."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def load_trainers() -> None:
+    from . import fit  # noqa: F401
+
+
+@contextmanager
+def local_pool(jobs: int | None) -> Iterator[Pool]:
+    """`jobs` fresh processes; None means one for each core."""
+    import loky
+
+    size = min(jobs or loky.cpu_count(), 61)  # Windows cannot wait on more
+    if size == 1:
+        yield Pool()
+        return
+    from multiprocessing import Pipe
+
+    lifeline, held = Pipe(duplex=False)
+    executor = loky.ProcessPoolExecutor(size, initializer=_serve, initargs=(lifeline,), env=_ONE_THREAD)
+    try:
+        pool = Pool(executor, size)
+        pool.warm_up(load_trainers)
+        yield pool
+    except loky.BrokenProcessPool:
+        raise UserError(
+            "A worker process was killed, most often for lack of memory. Try a lower --jobs."
+        ) from None
+    finally:
+        executor.shutdown(kill_workers=True)
+        held.close()
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[Pool]:
+    require("distributed", "dask", "--scheduler")
+    from distributed import Client, KilledWorker
+
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
+            "and give the address that it prints, such as tcp://127.0.0.1:8786."
+        ) from None
+    with client:
+        try:
+            yield Pool(client.get_executor(pure=False), remote=True)
+        except KilledWorker:
+            raise UserError(
+                "A task killed every Dask worker that tried it. Check that the workers have this "
+                "version of gwoboost installed, and enough memory."
+            ) from None
