@@ -3,29 +3,24 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .errors import UserError, require
+
 if TYPE_CHECKING:
     from .core.search import Optimiser
-    from .errors import UserError
     from .estimators import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor
     from .model import load_model
     from .workflow import compare
 
 __version__ = "0.1.0"
-__all__ = [
-    "BPRegressor",
-    "GWOBPAdaBoostRegressor",
-    "GWOBPRegressor",
-    "Optimiser",
-    "UserError",
-    "compare",
-    "load_model",
-]
+__all__ = ["BPRegressor", "GWOBPAdaBoostRegressor", "GWOBPRegressor", "Optimiser", "UserError", "compare", "load_model"]
 
 # Imported on first use, so that `--help` and each worker process start without pandas or scikit-learn.
-_HOMES = {"Optimiser": "core.search", "UserError": "errors", "compare": "workflow", "load_model": "model"}
+_HOMES = {"Optimiser": "core.search", "compare": "workflow", "load_model": "model"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'gwoboost' has no attribute {name!r}")
+    if name not in _HOMES:
+        require("sklearn", "sklearn", name)
     return getattr(import_module(f".{_HOMES.get(name, 'estimators')}", __name__), name)

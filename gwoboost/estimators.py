@@ -4,15 +4,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy import ndarray
-
-from .errors import require
-
-require("sklearn", "sklearn", "Each estimator")
-
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from .experiment.config import checked, settings_of
+from .experiment.config import Chosen, checked, settings_of
 from .fit import Fitter
 from .fit.settings import Method
 from .workers import local_pool, one_thread
@@ -58,20 +53,16 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None} | (
             given["settings"] or {}
         )
-        chosen = {}
+        chosen: Chosen = {}
         for key, value in values.items():
             chosen |= checked(
                 key, value.tolist() if isinstance(value, np.generic | ndarray) else value, type(self).__name__
             )
         seed = given["random_state"]
-        seed = (
-            int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
-        )
+        seed = int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
         jobs = given.get("n_jobs") or 1
         with local_pool(None if jobs < 0 else jobs) as pool, one_thread():
-            self.ensemble_ = (
-                Fitter(X, y.astype(float), settings_of(chosen), seed, pool=pool).fit(self._method).ensemble
-            )
+            self.ensemble_ = Fitter(X, y.astype(float), settings_of(chosen), seed, pool=pool).fit(self._method).ensemble
         return self
 
     def predict(self, X: Any) -> ndarray:

@@ -38,9 +38,7 @@ def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
     whole: dict[str, Any] = {
         "target": part.target,
         "inputs": np.array(schema.labels, object),
-        "formula": np.array(_formula(part, {key for values in members.values() for key in values}), object)[
-            :, None
-        ],
+        "formula": np.array(_formula(part, {key for values in members.values() for key in values}), object)[:, None],
         "combine": ensemble.combine,
         "votes": ensemble.votes if ensemble.votes.any() else np.ones(len(ensemble.votes)),
         "fill": np.concatenate([item.fill for item in schema.inputs]),
@@ -59,7 +57,7 @@ def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
 
 
 def _layers(network: Network, weights: np.ndarray) -> dict[str, np.ndarray]:
-    layers = {}
+    layers: dict[str, np.ndarray] = {}
     for number, layer in enumerate(network.layers(weights), 1):
         layers |= {f"W{number}": layer[:, :-1], f"b{number}": layer[:, -1]}
     return layers
@@ -89,16 +87,16 @@ def _formula(part: TargetModel, present: set[str]) -> list[str]:
     """In MATLAB's notation, with only the steps that this model has."""
     activations = sorted({member.network.activation for member in part.ensemble.members})
     lags, median = bool(part.schema.lags), part.ensemble.combine == "median"
+    ranks, ramps = "rank" in present, "ramp_low" in present
     steps = {
         "x is a column of the inputs, in order. An input named a=b is 1 where column a holds b, else 0.": True,
         "level = x(1); x(2:lags) = x(2:lags) - level; x(1) = min(max(level, level_low), level_high)": lags,
         "For each member, with that member's numbers:": True,
         "u = 2 * (x(columns) - x_low) ./ (x_high - x_low) - 1; h = u": True,
         "if it has rank: h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
-        "and is constant past the ends": "rank" in present,
+        "and is constant past the ends": ranks,
         "if it has x_centre: h = (h - x_centre) ./ x_spread": "x_centre" in present,
-        "if it has ramps: h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]": "ramp_low"
-        in present,
+        "if it has ramps: h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]": ramps,
         "for each layer k but the last: h = activation(Wk * h + bk), where "
         + ", ".join(f"{name} is {_ACTIVATIONS[name]}" for name in activations): True,
         "with the last layer k: f = y_centre + y_spread * (Wk * h + bk)": True,

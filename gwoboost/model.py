@@ -55,11 +55,7 @@ class Model:
         """The columns that a table to predict must have."""
         series = self.series
         history = [part.target for part in self.targets] if series.lags else []
-        return [
-            *self.features,
-            *history,
-            *([series.time] if series.time and (series.lags or series.cycles) else []),
-        ]
+        return [*self.features, *history, *([series.time] if series.time and (series.lags or series.cycles) else [])]
 
     def predict(self, frame: Any) -> ndarray:
         """Predictions for a DataFrame, matched by name, or for an array with `columns` in order.
@@ -70,9 +66,7 @@ class Model:
             if np.ndim(frame) != 2 or np.shape(frame)[1] != len(self.columns):
                 raise UserError(f"Give a DataFrame, or a 2-D array with the columns {listing(self.columns)}.")
             frame = pd.DataFrame(frame, columns=self.columns)
-        values = np.column_stack(
-            list(self.predict_table(Table.of_frame(pd.DataFrame(frame))).values.values())
-        )
+        values = np.column_stack(list(self.predict_table(Table.of_frame(pd.DataFrame(frame))).values.values()))
         return values[:, 0] if len(self.targets) == 1 else values
 
     def predict_table(self, table: Table, steps: int = 0) -> Prediction:

@@ -46,10 +46,7 @@ class Predictor:
             result.remark(np.setdiff1d(np.arange(size), self.order), f"{self.series.time} is missing")
         values = {name: self._values(self.columns[name]) for name in model.features}
         for part in model.targets:
-            result.values[part.target], result.recursive[part.target] = (
-                np.full(size, np.nan),
-                np.zeros(size, bool),
-            )
+            result.values[part.target], result.recursive[part.target] = (np.full(size, np.nan), np.zeros(size, bool))
             y = self._values(self.columns[part.target]) if self.series.lags else np.empty(0)
             known = np.flatnonzero(~np.isnan(y))
             end = known[-1] + 1 if len(known) else len(self.order)
@@ -63,27 +60,21 @@ class Predictor:
         self.order, self.steps, self.added, self.notes = np.arange(len(table.rows)), np.empty(0, int), 0, []
         if self.times is not None and series.clock:
             if (self.times.dtype.kind == "M") == (series.clock.unit == "number"):
-                raise UserError(
-                    f"{series.time} is not written as it was for training. Use the same kind of time."
-                )
+                raise UserError(f"{series.time} is not written as it was for training. Use the same kind of time.")
             self.order = time_order(self.times)
             self.times = self.times[self.order]
         if not len(self.order):
             raise UserError("it has no row to predict.")
         if series.lags:
             self.steps = series.steps(table, time, self.order, self.times)
-            self.notes = gap_notes(
-                series, self.steps, self.times, table.grid.row_numbers(table.rows[self.order])
-            )
+            self.notes = gap_notes(series, self.steps, self.times, table.grid.row_numbers(table.rows[self.order]))
         if steps:
             self._add_steps(steps)
 
     def _add_steps(self, steps: int) -> None:
         series = self.series
         if not series.lags:
-            raise UserError(
-                "--steps needs a model trained with data.lags, and this one has none. Leave it out."
-            )
+            raise UserError("--steps needs a model trained with data.lags, and this one has none. Leave it out.")
         present = self.columns[self.model.targets[0].target].present[self.order]
         self.added = max(0, steps - int(present[::-1].argmax()))
         if self.added and series.known_ahead:
@@ -101,9 +92,7 @@ class Predictor:
             return np.concatenate([column.categories, np.full(self.added, "", object)])[self.order]
         for row in np.flatnonzero(column.kinds == WORD):
             text = column.grid.text(column.rows[row], column.index)
-            self.result.remark(
-                np.array([row]), f"{column.address(row)} holds {text!r}, which is not a number"
-            )
+            self.result.remark(np.array([row]), f"{column.address(row)} holds {text!r}, which is not a number")
         # A mistyped cell is infinite here: unusable, yet not a blank for the median to fill.
         numbers = np.where(column.kinds == WORD, np.inf, column.numbers)
         return (
@@ -128,9 +117,7 @@ class Predictor:
             if item.name not in values:
                 result.remark(rows[missing & usable], f"too little history of {part.target}")
             else:
-                result.remark(
-                    rows[missing], f"{item.name} is missing" + " and was filled" * self.model.impute
-                )
+                result.remark(rows[missing], f"{item.name} is missing" + " and was filled" * self.model.impute)
             usable &= ~missing | (self.model.impute and item.name in values)
             if item.categories is None:
                 usable &= ~np.isinf(column)
@@ -138,9 +125,7 @@ class Predictor:
             else:
                 unseen = (item.codes(column) < 0) & ~missing
                 for category in set(column[unseen]):
-                    remark = (
-                        f"{item.name} {category!r} was unseen in training, so an average category stands in"
-                    )
+                    remark = f"{item.name} {category!r} was unseen in training, so an average category stands in"
                     result.remark(rows[unseen & (column == category)], remark)
         chosen = np.flatnonzero(usable & any_input)
         if len(chosen):
@@ -164,9 +149,7 @@ class Predictor:
                 column[last + 1 :] = column[last]
                 held.append(name)
         if held:
-            self.notes.append(
-                f"The table lacks future values of {listing(held)}, so the last known ones are held."
-            )
+            self.notes.append(f"The table lacks future values of {listing(held)}, so the last known ones are held.")
         direct = series.horizon + series.lags[0] - 1
         for start in range(end, total, direct):
             span = slice(start, min(total, start + direct))

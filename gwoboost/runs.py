@@ -41,7 +41,5 @@ def find_model(path: Path) -> Path:
     if path.exists() or len(path.parts) > 1:
         return path
     if not (folder := newest_finished()):
-        raise UserError(
-            f"There is no {path} here, and no finished run under {RUNS}/. Train one with `gwoboost run`."
-        )
+        raise UserError(f"There is no {path} here, and no finished run under {RUNS}/. Train one with `gwoboost run`.")
     return folder / "models" / path if (folder / "models" / path).is_file() else folder / path

@@ -9,9 +9,7 @@ from .experiment.config import Chosen, dump, read_source, resolve
 from .storage import atomic, write_text
 
 _PACKAGE = Path(__file__).parent
-EXAMPLES = (
-    _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent
-)  # a wheel, or a checkout
+EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 _HINTS = """\
 # Run it with `gwoboost run {file}`, then `gwoboost compare --seeds 20`.
 #

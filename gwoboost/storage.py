@@ -61,9 +61,7 @@ def save(path: Path, value: Any, **extra: np.ndarray) -> None:
 
     content = json.dumps(value, default=plain)
     with atomic(path) as scratch, scratch.open("wb") as file:
-        np.savez(
-            file, format=FORMAT, kind=f"gwoboost {type(value).__name__}", content=content.encode(), **arrays
-        )
+        np.savez(file, format=FORMAT, kind=f"gwoboost {type(value).__name__}", content=content.encode(), **arrays)
 
 
 def load(path: Path, kind: type[T]) -> T:
@@ -71,9 +69,7 @@ def load(path: Path, kind: type[T]) -> T:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             if (version := int(archive["format"])) > FORMAT:
-                raise UserError(
-                    f"{path} is in format {version}; this gwoboost reads up to {FORMAT}. Upgrade gwoboost."
-                )
+                raise UserError(f"{path} is in format {version}; this gwoboost reads up to {FORMAT}. Upgrade gwoboost.")
             if str(archive["kind"]) != f"gwoboost {kind.__name__}":
                 raise KeyError
             return _build(kind, json.loads(archive["content"].item()), cache(archive.__getitem__), {})
@@ -83,7 +79,7 @@ def load(path: Path, kind: type[T]) -> T:
         raise UserError(f"{path}: there is no such {what} file. Check the path.") from None
     except (OSError, ValueError, LookupError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile):
         raise UserError(
-            f"{path} is damaged, or is not a gwoboost {what} file. Copy it again from its run folder, or repeat the run."
+            f"{path} is damaged, or is not a gwoboost {what} file. Copy it from its run folder, or repeat the run."
         ) from None
 
 
@@ -101,8 +97,6 @@ def _build(hint: Any, value: Any, array: Any, built: dict[str, Any]) -> Any:
     if isinstance(hint, type) and is_dataclass(hint):
         identity = f"{hint}{value}"
         if identity not in built:
-            built[identity] = hint(
-                **{k: _build(_hints(hint)[k], item, array, built) for k, item in value.items()}
-            )
+            built[identity] = hint(**{k: _build(_hints(hint)[k], item, array, built) for k, item in value.items()})
         return built[identity]
     return array(value["array"]) if hint is np.ndarray else value

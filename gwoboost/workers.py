@@ -85,9 +85,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
         pool.warm_up(load_trainers)
         yield pool
     except loky.BrokenProcessPool:
-        raise UserError(
-            "A worker process was killed, most often for lack of memory. Try a lower --jobs."
-        ) from None
+        raise UserError("A worker process was killed, most often for lack of memory. Try a lower --jobs.") from None
     finally:
         executor.shutdown(kill_workers=True)
         held.close()

@@ -65,12 +65,7 @@ def latest_settings(listener: Listener) -> Chosen:
 
 
 def start(
-    chosen: Chosen,
-    count: int,
-    out: Path | None,
-    pool: Pool,
-    listener: Listener,
-    optimisers: Optimisers | None = None,
+    chosen: Chosen, count: int, out: Path | None, pool: Pool, listener: Listener, optimisers: Optimisers | None = None
 ) -> Results:
     config = resolve(chosen)
     seeds = list(range(config.seed, config.seed + count))
@@ -105,9 +100,7 @@ def resume(path: Path, pool: Pool, listener: Listener) -> Results:
                 raise UserError(
                     f"{now['path']} has changed since the run began. Put the old file back, or start a new run."
                 )
-    listener.note(
-        f"{len(folder.seeds) - len(folder.missing_seeds)} of {len(folder.seeds)} seeds are already saved."
-    )
+    listener.note(f"{len(folder.seeds) - len(folder.missing_seeds)} of {len(folder.seeds)} seeds are already saved.")
     return _finish(folder, experiment, pool, listener)
 
 
@@ -115,12 +108,8 @@ def report(path: Path, changes: Chosen, pool: Pool, listener: Listener) -> Resul
     folder = RunFolder.open(path)
     folder.refuse_edited_config()
     if other := [key for key in changes if not key.startswith("report.")]:
-        raise UserError(
-            f"{other[0]} would need new training. `report` takes only report.language and report.figures."
-        )
-    spec = replace(
-        folder.config.report, **{key.removeprefix("report."): value for key, value in changes.items()}
-    )
+        raise UserError(f"{other[0]} would need new training. `report` takes only report.language and report.figures.")
+    spec = replace(folder.config.report, **{key.removeprefix("report."): value for key, value in changes.items()})
     return _write_up(Results(folder, replace(folder.config, report=spec)), pool, listener)
 
 
@@ -151,9 +140,7 @@ def _finish(folder: RunFolder, experiment: Experiment | None, pool: Pool, listen
         raise
     except UserError as error:
         saved = len(folder.missing_seeds) < len(folder.seeds)
-        raise UserError(
-            f"{error}\nFinished seeds are saved; to go on, run: {again}" if saved else str(error)
-        ) from None
+        raise UserError(f"{error}\nFinished seeds are saved; to go on, run: {again}" if saved else str(error)) from None
 
 
 def _quoted(path: Path) -> str:
@@ -167,9 +154,7 @@ def _write_up(results: Results, pool: Pool, listener: Listener) -> Results:
     warnings = publish(results, Pool() if pool.remote else pool)  # a cluster cannot write to this disk
     for warning in warnings:
         listener.note(warning)
-    warnings += [note for note in folder.record["notes"] if "Warning:" in note] + diagnosis(
-        results, Words("en")
-    )
+    warnings += [note for note in folder.record["notes"] if "Warning:" in note] + diagnosis(results, Words("en"))
     timings = {"report_seconds": time.perf_counter() - began} | folder.record.get("timings", {})
     folder.update(status="finished", warnings=warnings, timings=timings, searches=results.search_work())
     return results

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from .display import Display
 
 app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 
 Source = Annotated[Path, Argument(help="A YAML config, or a table to run with every default.")]
@@ -30,14 +28,10 @@ Folder = Annotated[Path, Argument(help="A run folder.")]
 ModelFile = Annotated[
     Path, Argument(help="A .npz model or a run folder. A bare name is also sought in the newest run.")
 ]
-Sets = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")
-]
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="every core")]
 Out = Annotated[Path | None, Option(help="The folder to write.", show_default="runs/<time>-<name>")]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")
-]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")]
 
 
 def main() -> None:
@@ -87,9 +81,7 @@ def run(source: Source, sets: Sets = None, jobs: Jobs = None, out: Out = None) -
 
 @app.command(epilog="Example: gwoboost compare boston.yaml --seeds 20")
 def compare(
-    source: Annotated[
-        Path | None, Argument(help="A config or a table.", show_default="the newest run")
-    ] = None,
+    source: Annotated[Path | None, Argument(help="A config or a table.", show_default="the newest run")] = None,
     seeds: Annotated[int, Option(min=1, max=10_000, help="How many seeds.")] = 20,
     sets: Sets = None,
     jobs: Jobs = None,
@@ -148,10 +140,7 @@ def sweep(
         table, path = workflow.sweep(
             read_source(source) | read_sets(sets or []), read_grid(grid), folds, out, pool, display
         )
-    rows = [
-        [*row[:-3], *map(number, row[-3:-1]), row[-1]]
-        for row in table.sort_values("rank").itertuples(index=False)
-    ]
+    rows = [[*row[:-3], *map(number, row[-3:-1]), row[-1]] for row in table.sort_values("rank").itertuples(index=False)]
     print_table("Cross-validated error, best first", list(table.columns), rows, len(table.columns) - 3)
     print(f"To test the winner: gwoboost run {path / 'best.yaml'}")
 
@@ -166,12 +155,7 @@ def check(
 
     dataset, notes = inspect(resolve(read_source(source) | read_sets(sets or [])))
     if as_json:
-        facts = {
-            "rows": dataset.own_rows[0],
-            "features": dataset.features,
-            "targets": dataset.targets,
-            "notes": notes,
-        }
+        facts = {"rows": dataset.own_rows[0], "features": dataset.features, "targets": dataset.targets, "notes": notes}
         print(json.dumps(facts, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
         return
     from .display import print_table
@@ -179,18 +163,14 @@ def check(
     for reading in dataset.readings:
         sheet = f"sheet {reading['sheet']}, " if reading["sheet"] else ""
         heading = f"{reading['path']}: {sheet}cells {reading['cells']}, {reading['rows']:,} usable rows"
-        print_table(
-            heading, ["column", "name", "role"], [list(column.values()) for column in reading["columns"]], 3
-        )
+        print_table(heading, ["column", "name", "role"], [list(column.values()) for column in reading["columns"]], 3)
     print("\n".join(notes))
 
 
 @app.command(epilog="Example: gwoboost init data.xlsx")
 def init(
     table: Annotated[Path | None, Argument(help="Your table.")] = None,
-    example: Annotated[
-        str | None, Option(help="Copy a bundled example, such as boston, with its data.")
-    ] = None,
+    example: Annotated[str | None, Option(help="Copy a bundled example, such as boston, with its data.")] = None,
     sets: Sets = None,
 ) -> None:
     """Write a short config for a table, or copy an example, into this folder."""
@@ -200,9 +180,7 @@ def init(
     if table and example:
         raise UserError("Give a table or --example, not both.")
     written = (
-        [starter.write_config(table, read_sets(sets or []))]
-        if table
-        else starter.copy_example(example or "boston")
+        [starter.write_config(table, read_sets(sets or []))] if table else starter.copy_example(example or "boston")
     )
     print(f"Wrote {', '.join(map(str, written))}. Next: gwoboost run {written[0]}")
     print("It uses the published recipe, classic. For the lowest error, add --set recipe=tuned.")
@@ -225,9 +203,7 @@ def predict(
     output: Annotated[
         Path | None, Option("--output", "-o", help=".xlsx or .csv.", show_default="<table>_predicted")
     ] = None,
-    steps: Annotated[
-        int, Option(min=0, max=100_000, help="For a series: steps past the last known value.")
-    ] = 0,
+    steps: Annotated[int, Option(min=0, max=100_000, help="For a series: steps past the last known value.")] = 0,
     sets: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="How to read it: data.sheet, ...")
     ] = None,
@@ -247,9 +223,7 @@ def predict(
 
 
 @app.command(epilog="Example: gwoboost export alpha_wolf.npz -o alpha_wolf.mat")
-def export(
-    model: ModelFile, output: Annotated[Path, Option("--output", "-o", help=".xlsx or .mat.")]
-) -> None:
+def export(model: ModelFile, output: Annotated[Path, Option("--output", "-o", help=".xlsx or .mat.")]) -> None:
     """Write a model's weights, votes, scaling and formula for Excel or MATLAB."""
     from ..export import export_model
 

@@ -20,9 +20,7 @@ from ..report.words import Words, number, p_value
 LINE_SECONDS = 5  # between progress lines, when stderr is not a terminal
 
 
-def print_table(
-    heading: str, header: Sequence[str], rows: Iterable[Sequence[Any]], text_columns: int = 1
-) -> None:
+def print_table(heading: str, header: Sequence[str], rows: Iterable[Sequence[Any]], text_columns: int = 1) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, padding=(0, 1))
     for place, name in enumerate(header):
         table.add_column(name, justify="left" if place < text_columns else "right", overflow="fold")
@@ -80,9 +78,7 @@ class Display(Listener):
         which = f"mean ± SD over {len(seeds)} seeds" if results.many_seeds else f"seed {seeds[0]}"
         for target in results.trials:
             parts = {part: metric_rows(results, target, part, list(METRICS)) for part in ("train", "test")}
-            rows = [
-                [method, part, *cells[method]] for part, cells in parts.items() for method in results.methods
-            ]
+            rows = [[method, part, *cells[method]] for part, cells in parts.items() for method in results.methods]
             print_table(f"{target} ({which})", ["method", "rows", *METRICS.values()], rows, 2)
             self._tests(results, target)
         print("\n".join(map(printable, verdict(results, say))), flush=True)

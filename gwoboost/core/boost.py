@@ -33,9 +33,7 @@ class Round:
     effective_rows: float
 
 
-def reweigh(
-    spec: BoostSpec, weights: ndarray, y: ndarray, predicted: ndarray
-) -> tuple[float, float, ndarray]:
+def reweigh(spec: BoostSpec, weights: ndarray, y: ndarray, predicted: ndarray) -> tuple[float, float, ndarray]:
     """One round's error rate and vote, and the next distribution over rows."""
     error = abs(predicted - y)
     if spec.rule == "rt":
@@ -65,9 +63,7 @@ def boost(
     weights, rounds = np.full(len(y), 1 / len(y)), []
     for number in range(learners):
         rate, vote, following = reweigh(spec, weights, y, learn(number, weights))
-        rounds.append(
-            Round(rate, vote if adaptive else 1.0, float(weights.max()), 1 / float(weights @ weights))
-        )
+        rounds.append(Round(rate, vote if adaptive else 1.0, float(weights.max()), 1 / float(weights @ weights)))
         if adaptive:
             weights = following
             if rate == 0:

@@ -36,6 +36,4 @@ def cross_folds(rows: int, count: int, gap: int | None, rng: np.random.Generator
         parts = np.array_split(rng.permutation(rows), min(count, rows))
         return [(np.setdiff1d(np.arange(rows), part), np.sort(part)) for part in parts]
     later = np.arange(min(rows - 1, (rows + gap) // 2 + 1), rows)
-    return [
-        (np.arange(max(1, part[0] - gap)), part) for part in np.array_split(later, min(count, len(later)))
-    ]
+    return [(np.arange(max(1, part[0] - gap)), part) for part in np.array_split(later, min(count, len(later)))]

@@ -53,9 +53,7 @@ class Ensemble:
 
     def stages(self, outputs: ndarray) -> Iterator[ndarray]:
         """The predictions of the first member alone, of the first two, and so on."""
-        return (
-            combine(outputs[:count], self.votes[:count], self.combine) for count in range(1, len(outputs) + 1)
-        )
+        return (combine(outputs[:count], self.votes[:count], self.combine) for count in range(1, len(outputs) + 1))
 
 
 class Learner:
@@ -69,9 +67,7 @@ class Learner:
         self.rows = Rows(self.encoder.encode(x, np.float32), self.target.scale(x, y).astype(np.float32))
 
     def start(self, rng: np.random.Generator) -> ndarray:
-        return (
-            self.network.small_start(rng) if self.spec.start == "small" else self.network.nguyen_widrow(rng)
-        )
+        return self.network.small_start(rng) if self.spec.start == "small" else self.network.nguyen_widrow(rng)
 
     def training(self, fold: Fold, weight: ndarray | None = None, spec: BPSpec | None = None) -> Training:
         rows = self.rows if weight is None else Rows(self.rows.x, self.rows.y, weight.astype(np.float32))

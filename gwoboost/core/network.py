@@ -55,9 +55,7 @@ class Network:
 
     def small_start(self, rng: np.random.Generator) -> ndarray:
         """Uniform in ±1/√inputs, which keeps the signals of wide layers in scale."""
-        return np.concatenate(
-            [rng.uniform(-1, 1, units * below) / below**0.5 for units, below in self.shapes]
-        )
+        return np.concatenate([rng.uniform(-1, 1, units * below) / below**0.5 for units, below in self.shapes])
 
     def nguyen_widrow(self, rng: np.random.Generator) -> ndarray:
         """Nguyen & Widrow 1990: spread the units' active regions over inputs in [-1, 1]."""

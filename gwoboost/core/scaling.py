@@ -35,9 +35,7 @@ class Encoder:
         columns = np.flatnonzero(high > low)
         count, none = len(columns), np.empty(0)
         zeros, ones = np.zeros(count), np.ones(count)
-        self = cls(
-            columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none
-        )
+        self = cls(columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none)
         if not count or not (spec.rank or spec.bins or spec.scaling == "standard"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
@@ -60,10 +58,7 @@ class Encoder:
             wide = np.diff(edges) > 0
             wide &= wide.sum(axis=1, keepdims=True) > 1  # a single ramp would repeat the input
             self = replace(
-                self,
-                ramp_columns=np.nonzero(wide)[0],
-                ramp_low=edges[:, :-1][wide],
-                ramp_high=edges[:, 1:][wide],
+                self, ramp_columns=np.nonzero(wide)[0], ramp_low=edges[:, :-1][wide], ramp_high=edges[:, 1:][wide]
             )
         return self
 

@@ -11,9 +11,7 @@ from numpy import ndarray
 
 EMPTY, NUMBER, MISSING, WORD = range(4)
 
-_MISSING = re.compile(
-    r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|缺失|缺测"
-)
+_MISSING = re.compile(r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|缺失|缺测")
 _POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _GROUPED = {
     None: re.compile(r"[-+]?[1-9]\d{0,2}([ ']\d{3})+(\.\d*)?"),
@@ -62,9 +60,7 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
     """The mark that most of the cells which can be read only one way use."""
     votes = {".": 0, ",": 0}
     for cell in cells:
-        if isinstance(cell, str) and (
-            match := re.fullmatch(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", cell, re.I)
-        ):
+        if isinstance(cell, str) and (match := re.fullmatch(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", cell, re.I)):
             mark, other = match[1], "," if match[1] == "." else "."
             if not _GROUPED[other].fullmatch(cell.strip()):
                 votes[mark] += 1
@@ -85,8 +81,6 @@ def read_cells(cells: ndarray, decimal: str | None) -> tuple[ndarray, ndarray]:
     rest = np.flatnonzero(~np.isfinite(numbers))
     if len(rest):
         codes, distinct = pd.factorize(cells[rest], use_na_sentinel=False)
-        read = np.array(
-            [read_cell(str(cell), decimal if isinstance(cell, str) else ".") for cell in distinct]
-        )
+        read = np.array([read_cell(str(cell), decimal if isinstance(cell, str) else ".") for cell in distinct])
         kinds[rest], numbers[rest] = read[codes].T
     return kinds, numbers

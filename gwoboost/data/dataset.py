@@ -45,14 +45,8 @@ class Samples:
 
     def followed_by(self, other: "Samples") -> "Samples":
         inputs = {name: np.concatenate([values, other.inputs[name]]) for name, values in self.inputs.items()}
-        times = (
-            None if self.times is None or other.times is None else np.concatenate([self.times, other.times])
-        )
-        y, rows, latest = (
-            np.r_[self.y, other.y],
-            np.r_[self.rows, other.rows],
-            np.r_[self.latest, other.latest],
-        )
+        times = None if self.times is None or other.times is None else np.concatenate([self.times, other.times])
+        y, rows, latest = (np.r_[self.y, other.y], np.r_[self.rows, other.rows], np.r_[self.latest, other.latest])
         return Samples(self.target, inputs, y, rows, times, latest)
 
 
@@ -83,24 +77,17 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
             unused = listing(f"{column.name}: {why}" for column, why in roles.unused.items())
             raise UserError(
                 f"no column is left to predict {roles.targets[0].name} from. To forecast it from its own past, "
-                "set data.lags, for example to 12."
-                + (f" Or name one in data.features ({unused})." if unused else "")
+                "set data.lags, for example to 12." + (f" Or name one in data.features ({unused})." if unused else "")
             )
-        dataset = Dataset(
-            [c.name for c in roles.features], roles.categorical, series, spec.missing == "median"
-        )
+        dataset = Dataset([c.name for c in roles.features], roles.categorical, series, spec.missing == "median")
         dataset.notes += table.notes + roles.notes
         dataset.samples = _samples(dataset, table, roles, times, spec)
         dataset.own_rows = [len(samples) for samples in dataset.samples]
         dataset.notes += [note for samples in dataset.samples for note in _copies(samples, dataset)]
     if len(table.columns) > len(table.rows) and table.header is None:
-        dataset.notes.append(
-            "There are more columns than rows. If each column is a sample, set data.transpose: true."
-        )
+        dataset.notes.append("There are more columns than rows. If each column is a sample, set data.transpose: true.")
     if split.test_path:
-        _add_test_table(
-            dataset, roles, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None)
-        )
+        _add_test_table(dataset, roles, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None))
     return dataset
 
 
@@ -110,9 +97,7 @@ def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
         return series
     distinct = np.unique(times[time_order(times)])
     if len(distinct) < 2:
-        raise UserError(
-            f"{roles.time.name} holds fewer than two different times. List it in data.drop, not data.time."
-        )
+        raise UserError(f"{roles.time.name} holds fewer than two different times. List it in data.drop, not data.time.")
     cycles = meaningful_cycles(distinct) if spec.calendar and (spec.time or spec.lags) else ()
     return replace(series, time=roles.time.name, clock=Clock.of(distinct), cycles=cycles)
 
@@ -122,10 +107,7 @@ def _add_test_table(dataset: Dataset, roles: Roles, spec: DataSpec) -> None:
     with concerning(spec.path):
         same = table.require([*dataset.features, *dataset.targets, *filter(None, [dataset.series.time])])
         time = same.get(dataset.series.time or "")
-        targets, features = (
-            [same[name] for name in dataset.targets],
-            [same[name] for name in dataset.features],
-        )
+        targets, features = ([same[name] for name in dataset.targets], [same[name] for name in dataset.features])
         unused = {c: "not in the training table" for c in table.columns if c not in map(table.named, same)}
         roles = replace(roles, targets=targets, features=features, time=time, unused=unused)
         known = len(dataset.notes)
@@ -133,21 +115,12 @@ def _add_test_table(dataset: Dataset, roles: Roles, spec: DataSpec) -> None:
         tests = _samples(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
         dataset.notes[known:] = [f"{spec.path.name}: {note}" for note in dataset.notes[known:]]
         for own, test in zip(dataset.samples, tests):
-            if (
-                spec.lags
-                and own.times is not None
-                and test.times is not None
-                and test.times[0] <= own.times[-1]
-            ):
-                raise UserError(
-                    "it starts before the training table ends. Test a forecast on later rows only."
-                )
+            if spec.lags and own.times is not None and test.times is not None and test.times[0] <= own.times[-1]:
+                raise UserError("it starts before the training table ends. Test a forecast on later rows only.")
         dataset.samples = [own.followed_by(test) for own, test in zip(dataset.samples, tests)]
 
 
-def _samples(
-    dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec
-) -> list[Samples]:
+def _samples(dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec) -> list[Samples]:
     series, notes = dataset.series, dataset.notes
     for column in [*roles.features, *roles.targets]:
         if column.name not in roles.categorical:
@@ -159,14 +132,10 @@ def _samples(
     steps = order[:0]
     if series.lags:
         if len(order) * len(series.lags) > MAX_CELLS:
-            raise UserError(
-                f"data.lags makes over {MAX_CELLS:,} cells. List just the lags needed, like [1, 2, 24]."
-            )
+            raise UserError(f"data.lags makes over {MAX_CELLS:,} cells. List just the lags needed, like [1, 2, 24].")
         steps = series.steps(table, roles.time, order, times)
         notes += gap_notes(series, steps, times, table.grid.row_numbers(table.rows[order]))
-    columns = {
-        c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in roles.features
-    }
+    columns = {c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in roles.features}
     every = []
     for target in roles.targets:
         y = target.numbers[pick]
@@ -177,29 +146,21 @@ def _samples(
                 usable &= ~absent(values)
         kept = np.flatnonzero(usable)
         if not len(kept):
-            cause = (
-                "Use fewer data.lags"
-                if series.lags
-                else "Drop the emptiest columns or set data.missing: median"
-            )
+            cause = "Use fewer data.lags" if series.lags else "Drop the emptiest columns or set data.missing: median"
             raise UserError(f"no row has {target.name} and all of its inputs. {cause}. {' '.join(notes)}")
         if len(kept) < len(table.rows):
             why = "a value or the history that the lags need" if series.lags else "a value"
             notes.append(
                 f"{target.name}: {len(table.rows) - len(kept):,} of {len(table.rows):,} rows skipped for lack of {why}."
             )
-        keep = (
-            slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept
-        )  # a slice copies nothing
+        keep = slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept  # a slice copies nothing
         rows = table.grid.row_numbers(table.rows[order][keep])
         latest = y[:0]
         if series.lags:
             (origin,) = replace(series, lags=(1,)).inputs({}, "", y, steps, None).values()
             latest = np.where(np.isnan(origin), next(iter(inputs.values())), origin)[keep]
         inputs = {name: values[keep] for name, values in inputs.items()}
-        every.append(
-            Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest)
-        )
+        every.append(Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest))
     with spec.path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     dataset.readings.append(
@@ -222,9 +183,7 @@ def _blank_cells(roles: Roles, spec: DataSpec, notes: list[str]) -> list[str]:
         blank = np.flatnonzero(~column.present)
         cells = [column.address(position) for position in blank[:MAX_LISTED_CELLS]]
         if cells and spec.missing == "error":
-            raise UserError(
-                f"{column.name} has no value in {listing(cells)}. Fill them, or set data.missing: skip."
-            )
+            raise UserError(f"{column.name} has no value in {listing(cells)}. Fill them, or set data.missing: skip.")
         if cells:
             filled = spec.missing == "median" and column in roles.features
             fate = "filled from the training rows" if filled else "rows that need them are skipped"

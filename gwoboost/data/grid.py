@@ -14,6 +14,7 @@ from ..errors import UserError
 from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells
 
 MAX_CELLS, MAX_COLUMNS = 50_000_000, 16_384
+Index = int | np.integer
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -59,9 +60,9 @@ class Grid:
                 kinds[:, j], numbers[:, j] = read_cells(objects[j], decimal)
         return cls(kinds, numbers, objects, lambda: frame.itertuples(index=False))
 
-    def text(self, row: int, column: int) -> str:
+    def text(self, row: Index, column: Index) -> str:
         if self.kinds[row, column] >= MISSING:
-            return str(self.objects[column][row]).strip()
+            return str(self.objects[int(column)][row]).strip()
         return label(self.numbers[row, column]) if self.kinds[row, column] else ""
 
     def row_numbers(self, rows: Any) -> Any:
@@ -71,7 +72,7 @@ class Grid:
     def column_letters(self, column: int) -> str:
         return letters(column + (0 if self.transposed else self.left))
 
-    def address(self, row: int, column: int) -> str:
+    def address(self, row: Index, column: Index) -> str:
         row, column = (column, row) if self.transposed else (row, column)
         return f"{letters(int(column) + self.left)}{row + self.top + 1}"
 
@@ -87,9 +88,7 @@ class Grid:
         rows = slice(int(match[2] or 1) - 1, int(match[4] or len(self.kinds)))
         columns = slice(column_index(match[1]), column_index(match[3]) + 1)
         if not self.kinds[rows, columns].any():
-            raise UserError(
-                f"data.cells is {cells}, which holds nothing. Give the table's range, top left first."
-            )
+            raise UserError(f"data.cells is {cells}, which holds nothing. Give the table's range, top left first.")
         kept = range(columns.start, columns.stop)
         return replace(
             self,

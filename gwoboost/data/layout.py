@@ -42,9 +42,7 @@ class Layout:
         self.dense = np.flatnonzero((self.filled & typical).sum(axis=0) >= half)
         self.numeric = np.flatnonzero((number & typical).sum(axis=0) >= half)
         if not len(self.numeric):
-            raise UserError(
-                "its numbers are scattered, and form no table. Give the table's range in data.cells."
-            )
+            raise UserError("its numbers are scattered, and form no table. Give the table's range in data.cells.")
         self.blank = ~self.filled[:, self.dense].any(axis=1)
         self.numbers = number[:, self.numeric].sum(axis=1)
         self.words = (grid.kinds == WORD)[:, self.numeric].sum(axis=1)
@@ -53,9 +51,7 @@ class Layout:
         self.header = None if header is False else self._header(forced=header is True)
         self.rows = self.rows[self.rows > (-1 if self.header is None else self.header)]
         if not len(self.rows):
-            raise UserError(
-                "it has a header but no rows under it. If the first row is data, set data.header: false."
-            )
+            raise UserError("it has a header but no rows under it. If the first row is data, set data.header: false.")
         self._drop_summaries()
         self.names = self._names()
         self._refuse_misreadings(automatic=header == "auto")
@@ -120,9 +116,7 @@ class Layout:
             elif candidates:
                 break
         first = int(self.rows[0])
-        if candidates and not (
-            self.words[first] and self._matches(first) > max(map(self._matches, candidates))
-        ):
+        if candidates and not (self.words[first] and self._matches(first) > max(map(self._matches, candidates))):
             return max(candidates, key=lambda row: (self._matches(row), len(set(self._texts(row)) - {""})))
         return first if forced or self._names_are_numbers(first) else None
 
@@ -145,9 +139,7 @@ class Layout:
         if ordered and len(rest) > 2:
             low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
             far = np.mean((values > 2 * high - low) | (values < 2 * low - high)) > 0.8
-            odd = far or (
-                np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0 and (len(values) > 3 or not values[0])
-            )
+            odd = far or (np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0 and (len(values) > 3 or not values[0]))
         if words or odd:
             raise UserError(
                 f"row {grid.row_numbers(row)} ({listing(words or self._texts(row), 5)}) could be column names or "
@@ -167,7 +159,7 @@ class Layout:
         for j in np.flatnonzero(grid.kinds[row] == WORD):
             if _SUMMARY.fullmatch(key(grid.text(row, j)).rstrip(":.")):
                 texts = rows[grid.kinds[rows, j] == WORD]  # it may be a category: poor, average, good
-                return not any(_SUMMARY.fullmatch(key(str(cell))) for cell in set(grid.objects[j][texts]))
+                return not any(_SUMMARY.fullmatch(key(str(cell))) for cell in set(grid.objects[int(j)][texts]))
         columns = [j for j in self.numeric if grid.kinds[row, j] == NUMBER]
         fitting = {"mean", "sum", "sd"}
         for j in columns:
@@ -186,9 +178,7 @@ class Layout:
         """By column, for each column with a name or a value. A merged header cell's name is a row or two away."""
         grid, names = self.grid, {}
         nearby = [] if self.header is None else [self.header, self.header - 1, self.header + 1]
-        nearby = [
-            r for r in nearby if r == self.header or (0 <= r < self.rows[0] and self.filled[r].sum() > 1)
-        ]
+        nearby = [r for r in nearby if r == self.header or (0 <= r < self.rows[0] and self.filled[r].sum() > 1)]
         used = self.filled[self.rows[0] : self.rows[-1] + 1].any(axis=0)
         for column in range(grid.kinds.shape[1]):
             name = next((text for row in nearby if (text := grid.text(row, column))), "")
@@ -205,15 +195,8 @@ class Layout:
                     f"row {grid.row_numbers(long[0])} has more fields than the others, so its values may have "
                     "shifted. Remove the stray separator, or give the table's range in data.cells."
                 )
-        labelled = (grid.kinds[rows, self.dense[0]] == WORD).all() and len(self.numeric) == len(
-            self.dense
-        ) - 1
-        if (
-            automatic
-            and labelled
-            and len(self.numeric) > len(rows)
-            and not (grid.transposed or grid.variables)
-        ):
+        labelled = (grid.kinds[rows, self.dense[0]] == WORD).all() and len(self.numeric) == len(self.dense) - 1
+        if automatic and labelled and len(self.numeric) > len(rows) and not (grid.transposed or grid.variables):
             labels = [grid.text(row, self.dense[0]) for row in rows]
             stems = {re.sub(r"[\d\W]+", "", text) for text in labels}  # S1, S2, ... name samples
             header = [] if self.header is None else self._texts(self.header)[1:]
@@ -235,9 +218,7 @@ class Layout:
         else:
             skipped[self.header] = False
         if skipped.any():
-            self.notes.append(
-                f"Skipped as not part of the table: {listing(self._describe(np.flatnonzero(skipped)))}."
-            )
+            self.notes.append(f"Skipped as not part of the table: {listing(self._describe(np.flatnonzero(skipped)))}.")
 
     def _describe(self, rows: ndarray) -> Iterator[str]:
         for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):

@@ -24,9 +24,7 @@ def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:
     except UserError:
         raise
     except Exception as error:  # SciPy raises many kinds for a damaged file
-        raise UserError(
-            f"it cannot be read ({error}). In MATLAB, save it again with the '-v7' option."
-        ) from None
+        raise UserError(f"it cannot be read ({error}). In MATLAB, save it again with the '-v7' option.") from None
     arrays = {
         name: value
         for name, value in stored.items()
@@ -42,9 +40,7 @@ def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:
     left_out = [f"{name} ({v.shape[0]}×{v.shape[1]})" for name, v in arrays.items() if name not in fitting]
     if set(candidates) - set(fitting) or (not named and sum(min(v.shape) == 1 for v in fitting.values()) > 1):
         shapes = listing(f"{name} ({value.shape[0]}×{value.shape[1]})" for name, value in arrays.items())
-        raise UserError(
-            f"it holds {shapes}. Name variables with the same samples in data.features and data.target."
-        )
+        raise UserError(f"it holds {shapes}. Name variables with the same samples in data.features and data.target.")
     upright = {name: value if len(value) == samples else value.T for name, value in fitting.items()}
     upright = dict(sorted(upright.items(), key=lambda item: -item[1].shape[1]))  # a lone vector goes last
     owners = [name for name, value in upright.items() for _ in range(value.shape[1])]

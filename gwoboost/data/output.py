@@ -64,9 +64,7 @@ def write_workbook(path: Path, sheets: dict[str, Rows]) -> None:
             top = list(islice(rest, 20))
             sheet.freeze_panes = "A2"
             for number, column in enumerate(zip(*top), 1):
-                sheet.column_dimensions[get_column_letter(number)].width = min(
-                    60, 3 + max(map(_width, column))
-                )
+                sheet.column_dimensions[get_column_letter(number)].width = min(60, 3 + max(map(_width, column)))
             for number, row in enumerate(chain(top, rest)):
                 sheet.append([stored(sheet, value, number == 0) for value in row])
         book.save(file)

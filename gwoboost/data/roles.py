@@ -43,9 +43,7 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     notes = []
     if not targets:
         targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time])]
-        notes.append(
-            f"Took the last numeric column, {targets[0].name}, as the target; data.target chooses another."
-        )
+        notes.append(f"Took the last numeric column, {targets[0].name}, as the target; data.target chooses another.")
     for target in targets:
         if target in [*(listed or []), *known_ahead, *categorical, time] and not table.grid.variables:
             raise UserError(
@@ -62,7 +60,7 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
             continue
         if column in dropped:
             unused[column] = "in data.drop"
-        elif column in categorical and listed is None or column in known_ahead:
+        elif (column in categorical and listed is None) or column in known_ahead:
             continue
         elif listed is not None:
             unused |= {} if column in listed else {column: "not in data.features"}
@@ -74,9 +72,7 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     categorical += [c for c in features if c.kind in ("category", "free text")]
     for column in features:
         if column in categorical and len(set(column.categories)) > MAX_LISTED_CATEGORIES:
-            raise UserError(
-                f"{column.name} has over {MAX_LISTED_CATEGORIES:,} categories. List it in data.drop."
-            )
+            raise UserError(f"{column.name} has over {MAX_LISTED_CATEGORIES:,} categories. List it in data.drop.")
         if column.kind == "empty" or (column.kind == "date" and not (column.kinds == NUMBER).any()):
             raise UserError(
                 f"{column.name} holds no numbers ({column.kind}). Remove it from data.features; dates go in data.time."
@@ -87,13 +83,7 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
         if "data." not in why
     ]
     return Roles(
-        targets,
-        features,
-        {c.name for c in categorical},
-        tuple(c.name for c in known_ahead),
-        time,
-        unused,
-        notes,
+        targets, features, {c.name for c in categorical}, tuple(c.name for c in known_ahead), time, unused, notes
     )
 
 

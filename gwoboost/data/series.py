@@ -62,17 +62,13 @@ class Series:
                 return timeline
 
             def earlier(timeline: ndarray, back: int) -> ndarray:
-                return (
-                    timeline[self.reach - back : len(timeline) - back] if unbroken else timeline[ticks - back]
-                )
+                return timeline[self.reach - back : len(timeline) - back] if unbroken else timeline[ticks - back]
 
             past, backs = spread(y), [self.horizon + lag - 1 for lag in self.lags]
             frame = {f"{target}[t-{back}]": earlier(past, back) for back in backs}
             for name, values in columns.items():
                 frame[name] = values if name in self.known_ahead else earlier(spread(values), self.horizon)
-        return (
-            frame if times is None else frame | {f"[{k}]": v for k, v in calendar(times, self.cycles).items()}
-        )
+        return frame if times is None else frame | {f"[{k}]": v for k, v in calendar(times, self.cycles).items()}
 
 
 def time_order(times: ndarray) -> ndarray:

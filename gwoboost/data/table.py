@@ -14,7 +14,7 @@ from numpy import ndarray
 
 from ..errors import UserError, listing, suggest
 from .cells import NUMBER, WORD, key, label
-from .grid import Grid
+from .grid import Grid, Index
 from .layout import Layout
 from .matlab import read_matlab
 from .spec import DataSpec
@@ -55,9 +55,7 @@ class Column:
         numbers, words = self.kinds == NUMBER, self.kinds == WORD
         texts[numbers] = [label(number) for number in self.numbers[numbers]]
         if words.any():
-            texts[words] = [
-                str(cell).strip() for cell in self.grid.objects[self.index][self.rows[words]].tolist()
-            ]
+            texts[words] = [str(cell).strip() for cell in self.grid.objects[self.index][self.rows[words]].tolist()]
         return texts
 
     @cached_property
@@ -101,9 +99,7 @@ class Column:
                 return "date"
         first = not self.grid.kinds[self.rows[0], : self.index].any()
         counting = np.mean(np.diff(values) == 1) >= 0.8 and (first or values[0] in (0, 1))
-        shuffled_count = (
-            first and len(values) >= 20 and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
-        )
+        shuffled_count = first and len(values) >= 20 and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
         if (counting or shuffled_count or self.named_as_id) and len(np.unique(values)) == len(values):
             return "running ID"
         return "number"
@@ -120,7 +116,7 @@ class Column:
     def letters(self) -> str:
         return self.grid.column_letters(self.index)
 
-    def address(self, position: int) -> str:
+    def address(self, position: Index) -> str:
         return self.grid.address(self.rows[position], self.index)
 
     def refuse_words(self) -> None:
@@ -182,9 +178,7 @@ class Table:
         chosen: list[Column] = []
         for name in names:
             found = [column] if (column := self.named(name)) else []
-            found = found or [
-                c for c in self.columns if key(self.grid.variables.get(c.index, "\0")) == key(name)
-            ]
+            found = found or [c for c in self.columns if key(self.grid.variables.get(c.index, "\0")) == key(name)]
             found = found or [c for c in self.columns if c.letters == name.strip().upper()]
             if not found:
                 raise UserError(f"it has no column {name!r} ({setting}). {suggest(name, self._by_name)}")
@@ -211,12 +205,8 @@ def read_table(spec: DataSpec, expected: list[str]) -> Table:
         names = {j: name or grid.column_letters(j) for j, name in layout.names.items()}
         repeated = [name for name, count in Counter(names.values()).items() if count > 1]
         if repeated and len(names) <= max(names) - min(names):
-            raise UserError(
-                f"two tables with a column {repeated[0]} lie side by side. Give one's range in data.cells."
-            )
-        names = {
-            j: f"{name} ({grid.column_letters(j)})" if name in repeated else name for j, name in names.items()
-        }
+            raise UserError(f"two tables with a column {repeated[0]} lie side by side. Give one's range in data.cells.")
+        names = {j: f"{name} ({grid.column_letters(j)})" if name in repeated else name for j, name in names.items()}
         notes = [f"Several columns are named {name}, so each has its letter added." for name in repeated]
         columns = [Column(name, j, grid, layout.rows) for j, name in names.items()]
         return Table(str(spec.path), grid, layout.rows, columns, layout.header, layout.notes + notes)

@@ -25,13 +25,9 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     try:
         text = raw.decode(encoding) if encoding else from_bytes(raw, cp_isolation=ENCODINGS).best()
     except (LookupError, ValueError) as error:
-        raise UserError(
-            f"it cannot be read as data.encoding {encoding} ({error}). Try utf-8 or gbk."
-        ) from None
+        raise UserError(f"it cannot be read as data.encoding {encoding} ({error}). Try utf-8 or gbk.") from None
     if text is None:
-        raise UserError(
-            "it is not text in a known encoding. Save it as UTF-8, or name a table's data.encoding."
-        )
+        raise UserError("it is not text in a known encoding. Save it as UTF-8, or name a table's data.encoding.")
     return str(text).removeprefix("\ufeff")
 
 
@@ -41,9 +37,7 @@ def read_text(spec: DataSpec) -> Grid:
         raise UserError("it is not a text table. Save it as .xlsx or as UTF-8 CSV, or set data.encoding.")
     if b"\r" in raw:
         raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    delimiter = _delimiter(
-        [line[:1000].decode(errors="ignore") for line in islice(io.BytesIO(raw), HEAD_ROWS)]
-    )
+    delimiter = _delimiter([line[:1000].decode(errors="ignore") for line in islice(io.BytesIO(raw), HEAD_ROWS)])
     if delimiter == " ":
         raw = raw.replace(b"\t", b" ")
     elif delimiter == "，":
@@ -57,28 +51,20 @@ def read_text(spec: DataSpec) -> Grid:
 
     try:
         if any(len(line) > MAX_LINE for line in islice(io.BytesIO(raw), HEAD_ROWS)):
-            raise UserError(
-                f"a line is longer than the limit of {MAX_LINE:,} bytes. Put one sample on each line."
-            )
+            raise UserError(f"a line is longer than the limit of {MAX_LINE:,} bytes. Put one sample on each line.")
         head = list(islice(rows(), HEAD_ROWS))
-        if spread := next(
-            (i for i, row in enumerate(head) if any(cell.count("\n") > 3 for cell in row)), None
-        ):
+        if spread := next((i for i, row in enumerate(head) if any(cell.count("\n") > 3 for cell in row)), None):
             raise csv.Error(f"row {spread + 1} opens a quotation mark that it does not close")
         width = max(map(len, head), default=0)
         check_size(raw.count(b"\n"), width)
         cells = np.array([row + [""] * (width - len(row)) for row in head], object).reshape(len(head), width)
-        decimal = (
-            spec.decimal or decimal_mark(cells.ravel()[-5000:].tolist()) or _usual_decimal(delimiter, cells)
-        )
+        decimal = spec.decimal or decimal_mark(cells.ravel()[-5000:].tolist()) or _usual_decimal(delimiter, cells)
         grid = Grid.of_cells(cells, decimal)
         if len(head) == HEAD_ROWS and width:
             grid = _with_tail(grid, raw, delimiter, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
         cause = str(error).split("error: ")[-1].strip()
-        raise UserError(
-            f"its rows do not line up ({cause}). Look for a stray {delimiter!r} or quote there."
-        ) from None
+        raise UserError(f"its rows do not line up ({cause}). Look for a stray {delimiter!r} or quote there.") from None
 
     def with_points() -> Iterator[list[object]]:
         for row in rows():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,10 +26,7 @@ _FORMS = [
     )
 ] + [
     re.compile(rf"{form}(?P<year>\d{{4}}|\d\d){_CLOCK}")
-    for form in (
-        rf"(?P<day>\d{{1,2}})[-/. ]{_MONTH}[-/. ]",
-        r"(?P<month>[a-z]{3,9})\.?[- ](?:(?P<day>\d{1,2}),? )?",
-    )
+    for form in (rf"(?P<day>\d{{1,2}})[-/. ]{_MONTH}[-/. ]", r"(?P<month>[a-z]{3,9})\.?[- ](?:(?P<day>\d{1,2}),? )?")
 ]
 
 
@@ -56,21 +54,17 @@ def _iso(parts: dict[str, str], day_first: bool) -> str:
     year += 0 if year > 99 else 2000 if year < 69 else 1900
     clock = parts.get("clock", "")
     zone = re.search(r"(?<=\d)[-+]\d\d:?\d\d$", clock)
-    hour, minute, second = [*map(int, re.findall(r"\d+", clock[: zone.start() if zone else None])), 0, 0, 0][
-        :3
-    ]
+    hour, minute, second = [*map(int, re.findall(r"\d+", clock[: zone.start() if zone else None])), 0, 0, 0][:3]
     if re.search("am|pm|上午|下午", clock):
         hour = hour % 12 + 12 * bool(re.search("pm|下午", clock))
     try:  # adding the time lets a day end at 24:00, as meters write it
-        stamp = pd.Timestamp(year, int(month), int(day)) + pd.Timedelta(
-            hours=hour, minutes=minute, seconds=second
-        )
+        stamp = pd.Timestamp(year, int(month), int(day)) + pd.Timedelta(hours=hour, minutes=minute, seconds=second)
     except (ValueError, OverflowError):
         return ""
     return stamp.isoformat() + (zone[0] if zone else "") if hour <= 24 and minute < 60 else ""
 
 
-def parse_times(texts: ndarray, day_first: bool | None, address: Callable[[int], str]) -> ndarray:
+def parse_times(texts: ndarray, day_first: bool | None, address: Callable[[Any], str]) -> ndarray:
     """Timestamps to the second, NaT for an empty cell. Times with a UTC offset are converted to UTC."""
 
     def from_iso(values: ndarray | list[str]) -> ndarray:
@@ -140,7 +134,7 @@ class Clock:
         """Whole steps from each time to the next: 1 where nothing is missing."""
         return np.rint(np.diff(self.counts(times)) / self.step).clip(0, 10**9).astype(np.int64)
 
-    def following(self, last: np.generic, count: int) -> ndarray:
+    def following(self, last: Any, count: int) -> ndarray:
         ahead = np.arange(1, count + 1) * self.step
         if self.unit == "number":
             return last + ahead

@@ -47,9 +47,7 @@ def read_workbook(spec: DataSpec) -> Grid:
 
 
 def _named(wanted: str, names: list[str]) -> str:
-    choices = {str(number): name for number, name in enumerate(names, 1)} | {
-        key(name): name for name in names
-    }
+    choices = {str(number): name for number, name in enumerate(names, 1)} | {key(name): name for name in names}
     if key(wanted) not in choices:
         raise UserError(f"it has no sheet {wanted!r} (data.sheet). {suggest(wanted, names)}")
     return choices[key(wanted)]

@@ -24,13 +24,7 @@ Chosen = dict[str, Any]
 
 MAIN_METHOD = "gwo-bp-adaboost"
 PATHS = ("data.path", "split.test_path", "search.start_from")
-_ALIASES = {
-    "tansig": "tanh",
-    "logsig": "logistic",
-    "sigmoid": "logistic",
-    "poslin": "relu",
-    "purelin": "linear",
-}
+_ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
 _READING = [f"data.{name}" for name in ("sheet", "cells", "header", "transpose", "encoding", "decimal")]
 _SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over")
 
@@ -66,7 +60,7 @@ class Config(Settings):
 
 
 _TOP = get_type_hints(Config, include_extras=True)
-SECTIONS = {name: hint for name, hint in _TOP.items() if is_dataclass(hint)}
+SECTIONS: dict[str, Any] = {name: hint for name, hint in _TOP.items() if is_dataclass(hint)}
 KEYS: dict[str, Any] = {name: hint for name, hint in _TOP.items() if name not in SECTIONS} | {
     f"{section}.{name}": hint
     for section in ("data", "split", "bp", "search", "boost", "report")
@@ -127,9 +121,7 @@ def checked(key: str, value: Any, place: str, folder: Path = Path()) -> Chosen:
         typed = _adapter(key).validate_python(_tidy(key, value))
     except ValidationError as error:
         wants = " or ".join(
-            dict.fromkeys(
-                e["msg"].split(", unable")[0].replace("Input should be ", "") for e in error.errors()
-            )
+            dict.fromkeys(e["msg"].split(", unable")[0].replace("Input should be ", "") for e in error.errors())
         )
         raise UserError(f"{place}: {key} cannot be {str(value)[:60]}. Expected: {wants}.") from None
     if key in PATHS and typed is not None:
@@ -174,13 +166,7 @@ def _tidy(key: str, value: Any) -> Any:
         return float(text[:-1]) / 100
     if re.fullmatch(r"\d*\.?\d+e[-+]?\d+", text):
         return float(text)
-    return (
-        None
-        if text == "none"
-        else text.removeprefix("train")
-        if key == "bp.trainer"
-        else _ALIASES.get(text, text)
-    )
+    return None if text == "none" else text.removeprefix("train") if key == "bp.trainer" else _ALIASES.get(text, text)
 
 
 def _unknown(key: str) -> str:
@@ -212,9 +198,7 @@ def resolve(chosen: Chosen) -> Config:
     values = with_defaults(chosen)
     if values.get("data.lags"):  # a forecast must be seen beside "no change"
         values["methods"] = tuple(dict.fromkeys([*values.get("methods", Config.methods), "persistence"]))
-    config = Config(
-        **{name: SECTIONS[name](**v) if name in SECTIONS else v for name, v in nested(values).items()}
-    )
+    config = Config(**{name: SECTIONS[name](**v) if name in SECTIONS else v for name, v in nested(values).items()})
     data = config.data
     if data.lags and config.split.kind == "random":
         raise UserError(
@@ -230,9 +214,7 @@ def resolve(chosen: Chosen) -> Config:
 
 def settings_of(chosen: Chosen) -> Settings:
     """For fitting arrays, where there is no table to read, split or report on."""
-    if other := [
-        key for key in chosen if key in PATHS or not key.startswith(("recipe", "bp.", "search.", "boost."))
-    ]:
+    if other := [key for key in chosen if key in PATHS or not key.startswith(("recipe", "bp.", "search.", "boost."))]:
         raise UserError(f"{other[0]} applies only to a run from a table. Give keys of bp, search or boost.")
     return resolve(chosen | {"data.path": Path()})
 
@@ -240,9 +222,7 @@ def settings_of(chosen: Chosen) -> Settings:
 def reading_spec(table: Path, sets: Sequence[str]) -> DataSpec:
     chosen = read_sets(sets)
     if other := [key for key in chosen if key not in _READING]:
-        raise UserError(
-            f"{other[0]} is fixed by the model. For the table to predict, set {listing(_READING)}."
-        )
+        raise UserError(f"{other[0]} is fixed by the model. For the table to predict, set {listing(_READING)}.")
     return resolve(chosen | {"data.path": table}).data
 
 
@@ -252,9 +232,7 @@ def dump(values: dict[str, Any], folder: Path) -> str:
     def plain(value: Any) -> Any:
         if isinstance(value, Path):
             inside = all(path.resolve().is_relative_to(Path.cwd().resolve()) for path in (value, folder))
-            return Path(
-                os.path.relpath(value.resolve(), folder.resolve()) if inside else value.resolve()
-            ).as_posix()
+            return Path(os.path.relpath(value.resolve(), folder.resolve()) if inside else value.resolve()).as_posix()
         if isinstance(value, dict):
             return {key: plain(item) for key, item in value.items()}
         return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -27,9 +27,7 @@ from .trial import ALPHA_WOLF, Trial
 
 def claim_folder(out: Path | None, name: str) -> Path:
     """A new or empty folder that can be written to. Making it is atomic, so two runs never share one."""
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-" + re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "-", name)[:60].rstrip(
-        "."
-    )
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-" + re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "-", name)[:60].rstrip(".")
     try:
         for number in count(1):
             path = out or RUNS / (stem if number == 1 else f"{stem}-{number}")
@@ -64,9 +62,7 @@ class RunFolder:
         versions = {"gwoboost": __version__, "python": platform.python_version()}
         versions |= {library.__name__: library.__version__ for library in (np, scipy, pd)}
         started = datetime.now().astimezone().isoformat()
-        folder = cls(
-            path, {"format": storage.FORMAT, "status": "unfinished", "started": started, "versions": versions}
-        )
+        folder = cls(path, {"format": storage.FORMAT, "status": "unfinished", "started": started, "versions": versions})
         folder.update(set_keys=list(chosen), settings_sha256=folder._settings_digest(), **details)
         return folder
 
@@ -76,9 +72,7 @@ class RunFolder:
 
     def update(self, **details: Any) -> None:
         self.record |= details
-        storage.write_text(
-            self.path / "run.json", json.dumps(self.record, indent=2, ensure_ascii=False) + "\n"
-        )
+        storage.write_text(self.path / "run.json", json.dumps(self.record, indent=2, ensure_ascii=False) + "\n")
 
     @cached_property
     def settings(self) -> Chosen:
@@ -91,9 +85,7 @@ class RunFolder:
     def _settings_digest(self) -> str:
         """Of the settings that training depends on. Tables are checked by content, so they may move."""
         kept = {
-            k: v
-            for k, v in self.settings.items()
-            if v is not None and k not in PATHS and not k.startswith("report.")
+            k: v for k, v in self.settings.items() if v is not None and k not in PATHS and not k.startswith("report.")
         }
         return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()
 

@@ -36,9 +36,7 @@ def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None 
 
 
 def check_sizes(config: Config, samples: Samples, rows: int) -> None:
-    inputs = sum(
-        len(set(values) - {""}) if values.dtype == object else 1 for values in samples.inputs.values()
-    )
+    inputs = sum(len(set(values) - {""}) if values.dtype == object else 1 for values in samples.inputs.values())
     if "svr" in config.methods and rows > MAX_SVR_ROWS:
         raise UserError(
             f"svr takes at most {MAX_SVR_ROWS:,} training rows, and there are {rows:,}. Remove it from methods."
@@ -48,9 +46,7 @@ def check_sizes(config: Config, samples: Samples, rows: int) -> None:
         check_size(network, design, rows)
         searched = config.search.over_weights and any(method.optimiser for method in config.networks.values())
         if searched and network.size * config.search.population > MAX_PACK_CELLS:
-            raise UserError(
-                f"search.population × {network.size:,} weights is over {MAX_PACK_CELLS:,}. Lower either."
-            )
+            raise UserError(f"search.population × {network.size:,} weights is over {MAX_PACK_CELLS:,}. Lower either.")
 
 
 def inspect(config: Config) -> tuple[Dataset, list[str]]:
@@ -115,12 +111,10 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
         gone = Counter(wolf.searched_rows.tolist()) - Counter(samples.fingerprints[split.train].tolist())
         unseen = np.concatenate([split.test, split.calibration])
         if leaked := [
-            row
-            for row, mark in zip(samples.rows[unseen], samples.fingerprints[unseen].tolist())
-            if mark in gone
+            row for row, mark in zip(samples.rows[unseen], samples.fingerprints[unseen].tolist()) if mark in gone
         ]:
             raise UserError(
                 f"search.start_from: {path} was searched on {len(leaked):,} rows that are test rows for seed {seed} "
-                f"({listing(leaked, 5)}), which would leak them. Use that run's seed and split, or remove search.start_from."
+                f"({listing(leaked, 5)}), which would leak them. Use that run's seed and split, or search afresh."
             )
     return wolf

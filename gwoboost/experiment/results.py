@@ -82,8 +82,7 @@ class Results:
         every = [trial.searches for trials in self.trials.values() for trial in trials]
         return {
             optimiser: {
-                name: sum(getattr(found[optimiser], name) for found in every)
-                for name in ("fits", "epochs", "seconds")
+                name: sum(getattr(found[optimiser], name) for found in every) for name in ("fits", "epochs", "seconds")
             }
             for optimiser in every[0]
         }
@@ -99,21 +98,14 @@ class Results:
         for target in self.trials:
             for method in self.methods:
                 for part in ("train", "test"):
-                    row: dict[str, Any] = {
-                        "method": method,
-                        "target": target,
-                        "part": part,
-                        "seeds": len(self.seeds),
-                    }
+                    row: dict[str, Any] = {"method": method, "target": target, "part": part, "seeds": len(self.seeds)}
                     for metric in self.metrics.columns[4:]:
                         values = self.by_seed(target, method, metric, part)
                         row[f"{metric}_mean"] = values.mean()
                         row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
                     if "bp" in self.methods:
                         plain = self.by_seed(target, "bp", "rmse", part).mean()
-                        row["gain_over_bp_percent"] = (
-                            100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
-                        )
+                        row["gain_over_bp_percent"] = 100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
                     rows.append(row)
         return pd.DataFrame(rows)
 
@@ -132,19 +124,7 @@ class Results:
                     if self.chronological:
                         name, found = "diebold-mariano", diebold_mariano(pairs, self.config.data.horizon)
                 family.append(
-                    [
-                        a,
-                        b,
-                        target,
-                        metric,
-                        found.mean,
-                        found.low,
-                        found.high,
-                        found.p,
-                        wilcoxon_p(pairs),
-                        p_seeds,
-                        name,
-                    ]
+                    [a, b, target, metric, found.mean, found.low, found.high, found.p, wilcoxon_p(pairs), p_seeds, name]
                 )
             adjusted = holm(np.array([row[7] for row in family], float))
             rows += [[*row[:8], p_holm, *row[8:]] for row, p_holm in zip(family, adjusted)]

@@ -26,9 +26,7 @@ def _student(differences: ndarray, variance: float) -> Difference:
     if variance <= 0:
         return Difference(mean, mean, mean, float(mean == 0))
     margin = float(stdtrit(freedom, 1 - LEVEL / 2)) * math.sqrt(variance)
-    return Difference(
-        mean, mean - margin, mean + margin, float(2 * stdtr(freedom, -abs(mean) / math.sqrt(variance)))
-    )
+    return Difference(mean, mean - margin, mean + margin, float(2 * stdtr(freedom, -abs(mean) / math.sqrt(variance))))
 
 
 def paired_t(differences: ndarray, test_to_train: float = 0.0) -> Difference:

@@ -54,10 +54,7 @@ class _Scorer:
         number, (fitted, held), configs = task
         experiment, samples = self.experiment, self.experiment.dataset.samples[number]
         schema = Schema.fit(samples.inputs, fitted, len(experiment.dataset.series.lags))
-        (x, level), (x_held, level_held) = (
-            schema.matrix(samples.inputs, fitted),
-            schema.matrix(samples.inputs, held),
-        )
+        (x, level), (x_held, level_held) = (schema.matrix(samples.inputs, fitted), schema.matrix(samples.inputs, held))
         found: dict[str, Found] = {}
         scores = []
         with one_thread():

@@ -87,10 +87,7 @@ class Experiment:
         """The trial and, for the first seed, its models by name."""
         began, dataset = time.perf_counter(), self.dataset
         with one_thread():
-            runs = [
-                _TargetRun(self, number, seed, pool or Pool(), progress)
-                for number in range(len(dataset.samples))
-            ]
+            runs = [_TargetRun(self, number, seed, pool or Pool(), progress) for number in range(len(dataset.samples))]
         shared = (tuple(dataset.features), tuple(sorted(dataset.categorical)), dataset.impute, dataset.series)
         models = {
             name: Model(
@@ -111,9 +108,7 @@ def conformal_width(errors: ndarray, level: float) -> float:
 
 
 class _TargetRun:
-    def __init__(
-        self, experiment: Experiment, number: int, seed: int, pool: Pool, progress: Progress
-    ) -> None:
+    def __init__(self, experiment: Experiment, number: int, seed: int, pool: Pool, progress: Progress) -> None:
         self.config = config = experiment.config
         self.samples: Samples = experiment.dataset.samples[number]
         samples, split, self.seed = self.samples, experiment.split(number, seed), seed
@@ -143,9 +138,7 @@ class _TargetRun:
             if "gwo-bp" not in self.models:
                 self._network(ALPHA_WOLF, fitter.fit(Method("gwo")))
             wolf = AlphaWolf(found.position, found.over, found.leaders, searched_rows)
-            self.models[ALPHA_WOLF] = replace(
-                self.models.get("gwo-bp") or self.models[ALPHA_WOLF], alpha=wolf
-            )
+            self.models[ALPHA_WOLF] = replace(self.models.get("gwo-bp") or self.models[ALPHA_WOLF], alpha=wolf)
         self.trial = TargetTrial(
             samples.target,
             {part: samples.rows[self.parts[part]] for part in ("train", "test")},
@@ -159,20 +152,15 @@ class _TargetRun:
         )
 
     def _matrices(self, schema: Schema) -> dict[str, tuple[ndarray, ndarray]]:
-        return {
-            part: schema.matrix(self.samples.inputs, rows) for part, rows in self.parts.items() if len(rows)
-        }
+        return {part: schema.matrix(self.samples.inputs, rows) for part, rows in self.parts.items() if len(rows)}
 
     def _outcome(self, predicted: dict[str, ndarray], inside: Inside | None = None) -> Outcome:
         actual = {part: self.samples.y[rows] for part, rows in self.parts.items()}
         width = None
         if self.config.interval:
-            width = conformal_width(
-                predicted.pop("calibration") - actual["calibration"], self.config.interval
-            )
+            width = conformal_width(predicted.pop("calibration") - actual["calibration"], self.config.interval)
         metrics = {
-            part: measure(actual[part], values, float(np.ptp(actual["train"])))
-            for part, values in predicted.items()
+            part: measure(actual[part], values, float(np.ptp(actual["train"]))) for part, values in predicted.items()
         }
         for part in metrics if width is not None else ():
             metrics[part] |= {
@@ -184,9 +172,8 @@ class _TargetRun:
     def _baseline(self, name: str) -> Outcome:
         if name == "persistence":
             return self._outcome({part: self.samples.latest[self.parts[part]] for part in self.seen})
-        seen = (
-            self._matrices(replace(self.schema, lags=0)) if name == "linear" else self.seen
-        )  # a line needs no help with trends
+        # A line needs no help with trends.
+        seen = self._matrices(replace(self.schema, lags=0)) if name == "linear" else self.seen
         x, level = seen["train"]
         predict = fit_baseline(name, x, self.samples.y[self.parts["train"]] - level, self.seed)
         return self._outcome({part: level + predict(x) for part, (x, level) in seen.items()})
@@ -195,19 +182,14 @@ class _TargetRun:
         ensemble, designs = fitted.ensemble, tuple(asdict(design) for design in fitted.designs)
         members = self._members(ensemble) if fitted.rounds else (np.empty(0),) * 4
         inside = Inside(designs, fitted.curve, fitted.held, tuple(fitted.rounds), *members)
-        outcome = self._outcome(
-            {part: level + ensemble.predict(x) for part, (x, level) in self.seen.items()}, inside
-        )
+        outcome = self._outcome({part: level + ensemble.predict(x) for part, (x, level) in self.seen.items()}, inside)
         self.models[name] = TargetModel(self.samples.target, self.schema, ensemble, outcome.half_width)
         return outcome
 
     def _members(self, ensemble: Ensemble) -> tuple[ndarray, ndarray, ndarray, ndarray]:
         stages = []
         for part in ("train", "test"):
-            (x, level), step = (
-                self.seen[part],
-                len(self.parts[part]) // STAGE_ROWS + 1 if part == "train" else 1,
-            )
+            (x, level), step = (self.seen[part], len(self.parts[part]) // STAGE_ROWS + 1 if part == "train" else 1)
             actual, outputs = (self.samples.y[self.parts[part]] - level)[::step], ensemble.outputs(x[::step])
             stages.append([rmse(actual, predicted) for predicted in ensemble.stages(outputs)])
         errors = abs(outputs - actual)
@@ -217,9 +199,7 @@ class _TargetRun:
         """The rise in test RMSE when one input is shuffled. It describes the model and selects nothing."""
         (x, level), rng = self.seen["test"], stream(self.seed, "importance")
         inputs = model.schema.inputs
-        step = (
-            len(x) // max(20, min(IMPORTANCE_ROWS, 10 * IMPORTANCE_CELLS // (x.shape[1] * len(inputs)))) + 1
-        )
+        step = len(x) // max(20, min(IMPORTANCE_ROWS, 10 * IMPORTANCE_CELLS // (x.shape[1] * len(inputs)))) + 1
         x, actual = x[::step], (self.samples.y[self.parts["test"]] - level)[::step]
         repeats = int(np.clip(IMPORTANCE_CELLS // (x.size * len(inputs)), 1, 5))
         orders = np.concatenate([rng.permutation(len(x)) for _ in range(repeats)])

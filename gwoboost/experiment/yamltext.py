@@ -36,9 +36,7 @@ def read_yaml(path: Path) -> Entries:
         if not path.is_file():
             raise UserError(no_such_file(path))
         if path.stat().st_size > MAX_BYTES:
-            raise UserError(
-                f"a config may be at most {MAX_BYTES >> 10} KB. Keep the data in a table of its own."
-            )
+            raise UserError(f"a config may be at most {MAX_BYTES >> 10} KB. Keep the data in a table of its own.")
         lines = decode(path.read_bytes()).splitlines()
         for number, line in enumerate(lines, 1):
             if not line.strip() or line.lstrip().startswith("#"):
@@ -50,9 +48,7 @@ def read_yaml(path: Path) -> Entries:
             lines[number - 1] = line.replace("\t", " ")
         content = parse("\n".join(lines))
         if not isinstance(content, Entries):
-            raise UserError(
-                "it holds no settings. A config needs at least the line `data: {path: table.xlsx}`."
-            )
+            raise UserError("it holds no settings. A config needs at least the line `data: {path: table.xlsx}`.")
         return content
 
 
@@ -60,9 +56,7 @@ def parse(text: str) -> Any:
     try:
         return _plain(yaml.compose(text, yaml.BaseLoader), 0, count())
     except RecursionError:
-        raise UserError(
-            f"it nests more than {MAX_DEPTH} levels deep. Settings need only two or three."
-        ) from None
+        raise UserError(f"it nests more than {MAX_DEPTH} levels deep. Settings need only two or three.") from None
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "while scanning" in str(error.context) else error.problem_mark
         line = mark.line + 1 if mark else 1
@@ -86,13 +80,7 @@ def _plain(node: yaml.Node | None, depth: int, seen: Iterator[int]) -> Any:
         for key, value in node.value:
             name, line = str(_plain(key, depth + 1, seen)), key.start_mark.line + 1
             if name in entries:
-                raise UserError(
-                    f"line {line}: {name} is given twice, first on line {entries.lines[name]}. Keep one."
-                )
+                raise UserError(f"line {line}: {name} is given twice, first on line {entries.lines[name]}. Keep one.")
             entries[name], entries.lines[name] = _plain(value, depth + 1, seen), line
         return entries
-    return (
-        None
-        if not isinstance(node, yaml.ScalarNode) or (not node.style and node.value in NULLS)
-        else node.value
-    )
+    return None if not isinstance(node, yaml.ScalarNode) or (not node.style and node.value in NULLS) else node.value

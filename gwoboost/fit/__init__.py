@@ -72,17 +72,11 @@ class Fitter:
         if optimiser not in self.found:
             bp, spec = self.settings.bp, self.settings.search
             hunt = Hunt(
-                self.optimisers[optimiser],
-                spec,
-                self.seed,
-                self.pool,
-                partial(self.progress, f"{optimiser} search"),
+                self.optimisers[optimiser], spec, self.seed, self.pool, partial(self.progress, f"{optimiser} search")
             )
             if spec.over_weights:
                 fold = self._fold(bp.held_share or (BPSpec.validation if spec.fitness == "validation" else 0))
-                self.found[optimiser] = hunt.for_weights(
-                    WeightFitness(self._learner(bp), fold, spec, self.seed)
-                )
+                self.found[optimiser] = hunt.for_weights(WeightFitness(self._learner(bp), fold, spec, self.seed))
             else:
                 fitness = DesignFitness.on(self.x, self.y, spec, self.gap, self.seed)
                 self.found[optimiser] = hunt.for_designs(self._space(), fitness)
@@ -96,19 +90,12 @@ class Fitter:
         return [(design, found.position if found else None) for design in designs]
 
     def _train(
-        self,
-        design: BPSpec,
-        start: ndarray | None,
-        fold: Fold,
-        weight: ndarray | None,
-        rng: np.random.Generator,
+        self, design: BPSpec, start: ndarray | None, fold: Fold, weight: ndarray | None, rng: np.random.Generator
     ) -> Fitted:
         learner = self._learner(design)
         start = learner.start(rng) if start is None else start
         if len(start) != learner.network.size:
-            raise UserError(
-                "search.start_from was searched with other inputs varying. Remove it, to search afresh."
-            )
+            raise UserError("search.start_from was searched with other inputs varying. Remove it, to search afresh.")
         trained = learner.training(fold, weight)(start, rng)
         held = np.zeros(len(self.y), bool)
         held[fold[1]], held[fold[0]] = True, False
@@ -127,15 +114,11 @@ class Fitter:
 
         rounds = boost(learn, self.y[rows], count, spec, adaptive)
         self.progress(str(method), count, count)
-        if found and len(
-            found.leaders
-        ):  # held-out error gave each leader its turns, and each turn has one vote
+        if found and len(found.leaders):  # held-out error gave each leader its turns, and each turn has one vote
             rounds = [replace(round, vote=1.0) for round in rounds]
         members = tuple(learner.ensemble.members[0] for learner in learners)
         ensemble = Ensemble(members, np.array([r.vote for r in rounds]), spec.combine if adaptive else "mean")
-        return replace(
-            learners[0], ensemble=ensemble, designs=[f.designs[0] for f in learners], rounds=rounds
-        )
+        return replace(learners[0], ensemble=ensemble, designs=[f.designs[0] for f in learners], rounds=rounds)
 
     def _weighted(
         self, design: BPSpec, rows: ndarray, weights: ndarray, rng: np.random.Generator

@@ -22,9 +22,7 @@ def fit_baseline(name: str, x: ndarray, y: ndarray, seed: int) -> Callable[[ndar
     state = int(stream(seed, name).integers(2**31))
     model = {
         "linear": make_pipeline(StandardScaler(), LinearRegression()),
-        "svr": TransformedTargetRegressor(
-            make_pipeline(StandardScaler(), SVR()), transformer=StandardScaler()
-        ),
+        "svr": TransformedTargetRegressor(make_pipeline(StandardScaler(), SVR()), transformer=StandardScaler()),
         "random-forest": RandomForestRegressor(random_state=state),
         "gradient-boosting": GradientBoostingRegressor(random_state=state),
     }[name]

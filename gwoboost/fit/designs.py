@@ -70,12 +70,8 @@ class DesignSpace:
         shares = dict(zip(CHOICES, (position / self.search.bound + 1) / 2))
 
         def chosen(options: dict[str, tuple[Any, ...]]) -> BPSpec:
-            searched = {
-                name: values for name, values in (options | self.allowed).items() if name in self.search.over
-            }
-            return replace(
-                self.base, **{k: v[min(len(v) - 1, int(shares[k] * len(v)))] for k, v in searched.items()}
-            )
+            searched = {name: values for name, values in (options | self.allowed).items() if name in self.search.over}
+            return replace(self.base, **{k: v[min(len(v) - 1, int(shares[k] * len(v)))] for k, v in searched.items()})
 
         design = chosen(CHOICES)
         if design.trainer in SECOND_ORDER:
@@ -87,8 +83,7 @@ class DesignSpace:
         pack = rng.uniform(-1, 1, (self.search.population, len(CHOICES)))
         for position, design in zip(pack, FIRST_PACK):
             position[:] = [
-                (2 * v.index(choice) + v.count(choice)) / len(v) - 1
-                for choice, v in zip(design, CHOICES.values())
+                (2 * v.index(choice) + v.count(choice)) / len(v) - 1 for choice, v in zip(design, CHOICES.values())
             ]
         return pack * self.search.bound
 
@@ -108,11 +103,7 @@ class DesignFitness:
     def on(cls, x: ndarray, y: ndarray, spec: SearchSpec, gap: int | None, seed: int) -> "DesignFitness":
         rng, most = stream(seed, "folds"), FITTED_ROWS + HELD_ROWS
         if len(y) > most:
-            rows = (
-                np.sort(rng.choice(len(y), most, replace=False))
-                if gap is None
-                else np.arange(len(y) - most, len(y))
-            )
+            rows = np.sort(rng.choice(len(y), most, replace=False)) if gap is None else np.arange(len(y) - most, len(y))
             x, y = x[rows], y[rows]
         if spec.fitness == "train":
             folds = [(np.arange(len(y)), np.arange(len(y)))]
@@ -126,9 +117,7 @@ class DesignFitness:
         errors, epochs = [], 0
         for number, (fitted, held) in enumerate(self.folds):
             rng = stream(self.seed, "fitness", number, repr(design))
-            learner = Learner(
-                replace(design, epochs=min(design.epochs, self.epochs)), self.x[fitted], self.y[fitted]
-            )
+            learner = Learner(replace(design, epochs=min(design.epochs, self.epochs)), self.x[fitted], self.y[fitted])
             trained = learner.training(hold_share(len(fitted), design.held_share, self.gap, rng))(
                 learner.start(rng), rng
             )

@@ -40,11 +40,7 @@ class WeightFitness:
     def __call__(self, positions: ndarray) -> tuple[list[float], int]:
         learner, errors, epochs = self.learner, [], 0
         training = learner.training(self.fold, spec=replace(learner.spec, epochs=self.spec.epochs))
-        scored = (
-            learner.rows[self.fold[1]]
-            if self.spec.fitness == "validation" and len(self.fold[1])
-            else learner.rows
-        )
+        scored = learner.rows[self.fold[1]] if self.spec.fitness == "validation" and len(self.fold[1]) else learner.rows
         rng = stream(self.seed, "fitness")
         fresh = rng.bit_generator.state
         for weights in positions:
@@ -59,12 +55,7 @@ class WeightFitness:
 
 class Hunt:
     def __init__(
-        self,
-        kind: type[Optimiser],
-        spec: SearchSpec,
-        seed: int,
-        pool: Pool,
-        report: Callable[[int, int], None],
+        self, kind: type[Optimiser], spec: SearchSpec, seed: int, pool: Pool, report: Callable[[int, int], None]
     ) -> None:
         self.kind, self.spec, self.pool, self.report = kind, spec, pool, report
         self.rng = stream(seed, "search")  # every optimiser gets the same first population
@@ -75,10 +66,7 @@ class Hunt:
         spec, learner = self.spec, fitness.learner
 
         def objective(positions: ndarray) -> ndarray:
-            chunks, scores = (
-                self._chunks(len(positions), learner.rows.x.size > HEAVY_CELLS),
-                np.empty(len(positions)),
-            )
+            chunks, scores = (self._chunks(len(positions), learner.rows.x.size > HEAVY_CELLS), np.empty(len(positions)))
             for number, (errors, epochs) in self.pool.run(fitness, [positions[chunk] for chunk in chunks]):
                 scores[chunks[number]] = errors
                 self._count(len(errors), len(errors), epochs)
@@ -114,13 +102,7 @@ class Hunt:
 
     def _found(self, position: ndarray, leaders: ndarray, history: ndarray) -> Found:
         return Found(
-            position,
-            self.spec.over,
-            leaders,
-            history,
-            self.fits,
-            self.epochs,
-            time.perf_counter() - self.began,
+            position, self.spec.over, leaders, history, self.fits, self.epochs, time.perf_counter() - self.began
         )
 
     def _chunks(self, count: int, heavy: bool) -> list[slice]:

@@ -17,7 +17,7 @@ TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, F
     "search.epochs": 80,
     "search.fitness": "validation",
     "boost.learners": 12,
-    "boost.rate": 0.03,
+    "boost.rate": 0.02,
     "boost.sampling": "weights",
     "boost.combine": "mean",
 }

@@ -49,12 +49,7 @@ class Settings:
                 f"methods: there is no optimiser {method.optimiser!r}. {suggest(method.optimiser, optimisers)}"
             )
         unlike = any((m.hidden, m.bins) != (self.bp.hidden, self.bp.bins) for m in self.members)
-        if (
-            method.optimiser
-            and method.ensemble
-            and self.boost.members
-            and (unlike or not self.search.over_weights)
-        ):
+        if method.optimiser and method.ensemble and self.boost.members and (unlike or not self.search.over_weights):
             raise UserError(
                 f"boost.members builds unlike networks, which one position found by {method.optimiser} cannot "
                 f"start. Use bp-{method.ensemble} in methods in place of {method}, or remove boost.members."

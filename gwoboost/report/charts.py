@@ -28,9 +28,7 @@ def all_charts(results: Results, say: Words, fonts: Fonts) -> dict[str, list[Cha
     for number, target in enumerate(results.trials, 1):
         suffix = f"_{number}" if len(results.trials) > 1 else ""
         made = _Charts(results, target, say, fonts).all()
-        charts[target] = [
-            replace(chart, name=chart.name + suffix, fonts=fonts.files) for chart in made if chart.panels
-        ]
+        charts[target] = [replace(chart, name=chart.name + suffix, fonts=fonts.files) for chart in made if chart.panels]
     return charts
 
 
@@ -65,9 +63,7 @@ class _Charts:
         return name
 
     def _chart(self, name: str, panels: list[Panel], **facts: Any) -> Chart:
-        return Chart(
-            name, self.say(f"caption.{name}", **self.facts, **facts), [p for p in panels if p.traces]
-        )
+        return Chart(name, self.say(f"caption.{name}", **self.facts, **facts), [p for p in panels if p.traces])
 
     def _by_sample(self, label: str, values: ndarray, style: int | None, kind: str = "line") -> Trace:
         return Trace(kind, label, self.x, values[:SAMPLES], style)
@@ -82,10 +78,7 @@ class _Charts:
 
     def _scatter(self) -> Chart:
         inside = self.outcome.inside
-        pairs = {
-            part: np.array([self.first.actual[part], self.outcome.predicted[part]])
-            for part in ("train", "test")
-        }
+        pairs = {part: np.array([self.first.actual[part], self.outcome.predicted[part]]) for part in ("train", "test")}
         held = inside.held if inside else np.empty(0, int)
         parts = {"train": np.delete(pairs["train"], held, axis=1), "validation": pairs["train"][:, held]}
         parts |= {"test": pairs["test"], "all": np.hstack(list(pairs.values()))}
@@ -96,18 +89,14 @@ class _Charts:
                 points = Trace("points", self.label(part), actual[::step], predicted[::step], self.style)
                 heading = f"{self.label(part)}: R = {r:.4f}".replace("nan", "n/a")
                 panels.append(
-                    Panel(
-                        self.label("actual_of", target=self.name), self.label("predicted"), [points], heading
-                    )
+                    Panel(self.label("actual_of", target=self.name), self.label("predicted"), [points], heading)
                 )
         caveat = self.say("caption.scatter_validation") if inside and inside.rounds and len(held) else ""
         return self._chart("scatter", panels, most=POINTS, validation=caveat)
 
     def _errors(self) -> Chart:
         errors, label = self.predicted - self.actual, self.label
-        middle = np.round(
-            errors, 12 - int(np.log10(abs(self.actual).max() or 1))
-        )  # rounding noise cannot be binned
+        middle = np.round(errors, 12 - int(np.log10(abs(self.actual).max() or 1)))  # rounding noise cannot be binned
         counts, edges = np.histogram(middle, int(np.clip(len(errors) ** 0.5 * 1.5, 5, 40)))
         histogram = Trace("histogram", title(self.main), (edges[1:] + edges[:-1]) / 2, counts, self.style)
         by_sample = Panel(
@@ -122,13 +111,7 @@ class _Charts:
             user = next(name for name, method in networks.items() if method.optimiser == optimiser)
             if len(found.history):
                 traces.append(
-                    Trace(
-                        "line",
-                        title(user),
-                        np.arange(len(history)),
-                        history,
-                        self.results.methods.index(user),
-                    )
+                    Trace("line", title(user), np.arange(len(history)), history, self.results.methods.index(user))
                 )
         panel = Panel(self.label("iteration"), self.label("fitness"), traces)
         return self._chart("convergence", [panel], population=self.results.config.search.population)
@@ -144,9 +127,7 @@ class _Charts:
                     if np.isfinite(errors).any()
                 ]
                 log = bool(np.nanmin(inside.curve) > 0)
-                panels.append(
-                    Panel(self.label("epoch"), self.label("scaled_loss"), traces, title(method), log)
-                )
+                panels.append(Panel(self.label("epoch"), self.label("scaled_loss"), traces, title(method), log))
         return self._chart("training", panels)
 
     def _learners(self) -> Chart:
@@ -172,13 +153,7 @@ class _Charts:
     def _seeds(self) -> Chart:
         results = self.results
         traces = [
-            Trace(
-                "box",
-                title(method),
-                np.array(results.seeds),
-                results.by_seed(self.target, method, "rmse"),
-                style,
-            )
+            Trace("box", title(method), np.array(results.seeds), results.by_seed(self.target, method, "rmse"), style)
             for style, method in enumerate(results.methods if results.many_seeds else [])
         ]
         return self._chart("seeds", [Panel(self.label("test_rmse"), "", traces)])
@@ -186,12 +161,8 @@ class _Charts:
     def _importance(self) -> Chart:
         ranked = sorted(enumerate(self.first.importance.items(), 1), key=lambda item: -item[1][1])[:INPUTS]
         names = np.array([self._name(name, f"input {number}") for number, (name, _) in ranked], object)
-        traces = [
-            Trace("bars", title(self.main), names, np.array([item[1][1] for item in ranked]), self.style)
-        ]
-        return self._chart(
-            "importance", [Panel(self.label("importance"), "", traces if ranked else [])], most=INPUTS
-        )
+        traces = [Trace("bars", title(self.main), names, np.array([item[1][1] for item in ranked]), self.style)]
+        return self._chart("importance", [Panel(self.label("importance"), "", traces if ranked else [])], most=INPUTS)
 
 
 def sweep_chart(table: pd.DataFrame, say: Words, fonts: Fonts) -> Chart:

@@ -55,21 +55,15 @@ def _tables(results: Results, target: str, say: Words) -> Iterator[Table]:
     def by_method(caption: str, part: str, columns: dict[str, str]) -> Table:
         rows = metric_rows(results, target, part, list(columns))
         return Table(
-            caption,
-            [say("method"), *columns.values()],
-            [[title(name), *cells] for name, cells in rows.items()],
+            caption, [say("method"), *columns.values()], [[title(name), *cells] for name, cells in rows.items()]
         )
 
     gain = {"gain": say("gain")} if "bp" in results.methods else {}
-    yield by_method(
-        say("caption.test", spread=spread, gain=say("caption.gain") * bool(gain)), "test", METRICS | gain
-    )
+    yield by_method(say("caption.test", spread=spread, gain=say("caption.gain") * bool(gain)), "test", METRICS | gain)
     yield by_method(say("caption.train", spread=spread), "train", METRICS)
     if level:
         yield by_method(
-            say("caption.intervals", level=level, spread=spread),
-            "test",
-            {k: say(k) for k in ("coverage", "width")},
+            say("caption.intervals", level=level, spread=spread), "test", {k: say(k) for k in ("coverage", "width")}
         )
     if tests := results.against(target, main):
         pairs = len(results.methods) * (len(results.methods) - 1) // 2
@@ -85,14 +79,9 @@ def _tables(results: Results, target: str, say: Words) -> Iterator[Table]:
     if (inside := outcome.inside) and inside.rounds:
         members = zip(inside.designs, inside.rounds, inside.member_rmse, inside.member_mae)
         rows = [
-            [str(i), describe(d), *map(number, (r.vote, rmse, mae))]
-            for i, (d, r, rmse, mae) in enumerate(members, 1)
+            [str(i), describe(d), *map(number, (r.vote, rmse, mae))] for i, (d, r, rmse, mae) in enumerate(members, 1)
         ]
-        rows.append(
-            ["", say("members_mean"), "", number(inside.member_rmse.mean()), number(inside.member_mae.mean())]
-        )
-        rows.append(
-            ["", say("ensemble"), "", *(number(outcome.metrics["test"][name]) for name in ("rmse", "mae"))]
-        )
+        rows.append(["", say("members_mean"), "", number(inside.member_rmse.mean()), number(inside.member_mae.mean())])
+        rows.append(["", say("ensemble"), "", *(number(outcome.metrics["test"][name]) for name in ("rmse", "mae"))])
         caption = say("caption.members", method=title(main), seed=results.seeds[0])
         yield Table(caption, ["#", say("design"), say("vote"), "RMSE", "MAE"], rows, 2)

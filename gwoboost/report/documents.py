@@ -57,8 +57,7 @@ def write_html(document: Document, folder: Path) -> None:
 
     source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     page = Template(source, autoescape=True, trim_blocks=True).render(
-        document=document,
-        picture=lambda name: b64encode((folder / "figures" / f"{name}.png").read_bytes()).decode(),
+        document=document, picture=lambda name: b64encode((folder / "figures" / f"{name}.png").read_bytes()).decode()
     )
     write_text(folder / "report.html", page)
 
@@ -78,12 +77,7 @@ def write_tex(document: Document, folder: Path) -> None:
             )
             caption = re.sub(r"^\S+ \d+[.\u3000] ?", "", block.caption)  # LaTeX numbers its own tables
             lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
-            lines += [
-                rf"\caption{{{_tex(caption)}}}",
-                rf"\begin{{tabular}}{{{columns}}}",
-                r"\toprule",
-                header,
-            ]
+            lines += [rf"\caption{{{_tex(caption)}}}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header]
             lines += [r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""]
     write_text(folder / "tables.tex", "\n".join(lines))
 
@@ -146,9 +140,7 @@ def _three_line_table(file: Any, block: Table) -> None:
         column.width = Cm(TEXT_CM * width / sum(widths))
     for number, (row, texts) in enumerate(zip(table.rows, rows)):
         rules = {"top": 12, "bottom": 6} if number == 0 else {"bottom": 12} if number == len(rows) - 1 else {}
-        sides = "".join(
-            f'<w:{side} w:val="single" w:sz="{size}" w:color="000000"/>' for side, size in rules.items()
-        )
+        sides = "".join(f'<w:{side} w:val="single" w:sz="{size}" w:color="000000"/>' for side, size in rules.items())
         for place, (cell, text) in enumerate(zip(row.cells, texts)):
             cell.width = Cm(TEXT_CM * widths[place] / sum(widths))
             paragraph = cell.paragraphs[0]
@@ -158,6 +150,4 @@ def _three_line_table(file: Any, block: Table) -> None:
             if place >= block.text_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if sides:
-                cell._tc.get_or_add_tcPr().append(
-                    parse_xml(f"<w:tcBorders {nsdecls('w')}>{sides}</w:tcBorders>")
-                )
+                cell._tc.get_or_add_tcPr().append(parse_xml(f"<w:tcBorders {nsdecls('w')}>{sides}</w:tcBorders>"))

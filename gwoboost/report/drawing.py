@@ -29,7 +29,7 @@ COLOURS = (
 )
 MARKERS = "s^oDvPX<>*hp"
 DASHES = ((0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (3, 1)), (0, (1, 1)), (0, (8, 2)))
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.linewidth": 0.7,
@@ -117,10 +117,9 @@ def _trace(axes: Axes, trace: Trace, row: int) -> None:
         case "line":
             dashes = "-" if style is None or trace.variant else DASHES[style % len(DASHES)]
             every = 1 if len(x) <= 30 or (style is None and len(x) <= 110) else len(x) // 20
-            axes.plot(
-                x, y, color=colour, linestyle=dashes, label=trace.label, linewidth=0.8 if style is None else None,
-                marker="" if trace.variant else marker, markersize=3.5, markevery=every, markerfacecolor="white" if style is not None else colour,
-            )  # fmt: skip
+            (line,) = axes.plot(x, y, color=colour, linestyle=dashes, label=trace.label)
+            line.set(marker="" if trace.variant else marker, markersize=3.5, markevery=every)
+            line.set(**{"linewidth": 0.8} if style is None else {"markerfacecolor": "white"})
         case "band":
             axes.fill_between(
                 x, y - trace.margin, y + trace.margin, color=colour, alpha=0.2, linewidth=0, label=trace.label

@@ -32,9 +32,7 @@ def _judge(results: Results, target: str, say: Words) -> Iterator[str]:
         p = p if p[0] in "<n" else f"= {p}"
         if test["p_holm"] < LEVEL and not test["p_seeds"] >= LEVEL:
             a, b = (main, other) if test["difference"] < 0 else (other, main)
-            yield say(
-                "verdict.better", a=title(a), b=title(b), percent=100 * (1 - errors[a] / errors[b]), p=p
-            )
+            yield say("verdict.better", a=title(a), b=title(b), percent=100 * (1 - errors[a] / errors[b]), p=p)
         else:
             change = 100 * (errors[main] / errors[other] - 1) if errors[other] else 0
             key = "verdict.alike_seeds" if test["p_holm"] < LEVEL else "verdict.alike_item"
@@ -46,11 +44,7 @@ def _judge(results: Results, target: str, say: Words) -> Iterator[str]:
     if level := results.config.interval:
         coverage, width = (results.by_seed(target, main, metric).mean() for metric in ("coverage", "width"))
         yield say(
-            "verdict.coverage",
-            level=100 * level,
-            method=title(main),
-            coverage=100 * coverage,
-            width=number(width),
+            "verdict.coverage", level=100 * level, method=title(main), coverage=100 * coverage, width=number(width)
         )
         if results.chronological:
             yield say("verdict.no_guarantee")
@@ -74,9 +68,7 @@ def _faults(results: Results, trial: TargetTrial) -> Iterator[tuple[str, str]]:
     for optimiser, found in trial.searches.items():
         history = found.history
         flat = len(history) > PATIENT_SEARCH and not history[-1] < history[0]
-        if (
-            flat and optimiser != "random" and history[0] > 1e-3 * trial.variance
-        ):  # else nothing was left to gain
+        if flat and optimiser != "random" and history[0] > 1e-3 * trial.variance:  # else nothing was left to gain
             yield optimiser, "stalled"
     for name, method in config.networks.items():
         outcome = trial.outcomes[name]

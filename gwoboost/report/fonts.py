@@ -42,9 +42,7 @@ class Fonts:
         from matplotlib import font_manager
 
         installed = sorted(font_manager.findSystemFonts())
-        for file in (
-            f for pattern in _CJK_FILES for f in installed if re.search(pattern, Path(f).name.lower())
-        ):
+        for file in (f for pattern in _CJK_FILES for f in installed if re.search(pattern, Path(f).name.lower())):
             try:
                 return file, set(font_manager.get_font(file).get_charmap())
             except (OSError, RuntimeError):

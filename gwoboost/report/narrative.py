@@ -14,13 +14,9 @@ from .words import WORDS, Words, title
 
 def describe(design: dict[str, Any]) -> str:
     """A network in a few words, by its config keys."""
-    extras = [
-        f"{key} {design[key]:g}" for key in ("decay", "dropout", "huber", "rank", "bins") if design[key]
-    ]
+    extras = [f"{key} {design[key]:g}" for key in ("decay", "dropout", "huber", "rank", "bins") if design[key]]
     extras += [key for key in ("log_target", "bypass") if design[key]]
-    return ", ".join(
-        [f"{'-'.join(map(str, design['hidden']))} {design['activation']}", design["trainer"], *extras]
-    )
+    return ", ".join([f"{'-'.join(map(str, design['hidden']))} {design['activation']}", design["trainer"], *extras])
 
 
 class Narrative:
@@ -44,12 +40,7 @@ class Narrative:
         return self.say(f"text.{key}", **{"cite": self._cite(key)} | values)
 
     def _data(self) -> Iterator[str]:
-        record, data, trial, seeds = (
-            self.results.folder.record,
-            self.config.data,
-            self.trials[0],
-            self.results.seeds,
-        )
+        record, data, trial, seeds = (self.results.folder.record, self.config.data, self.trials[0], self.results.seeds)
         features = [*record["features"], *([self._text("own_past")] if data.lags else [])]
         yield self._text(
             "data", target=self.say.listed(self.results.trials), features=listing(features or ["time"], 20)
@@ -66,9 +57,7 @@ class Narrative:
             yield self._text("imputed")
         kind = "separate" if self.config.split.test_path else record["split"]
         yield self._text(kind, train=len(trial.rows["train"]), test=len(trial.rows["test"]))
-        yield self._text(
-            "seeds" if len(seeds) > 1 else "seed", count=len(seeds), first=seeds[0], last=seeds[-1]
-        )
+        yield self._text("seeds" if len(seeds) > 1 else "seed", count=len(seeds), first=seeds[0], last=seeds[-1])
         yield self._text("no_leak")
 
     def _network(self) -> Iterator[str]:
@@ -80,9 +69,7 @@ class Narrative:
             return "".join(self._text(key, value=getattr(bp, key)) for key in keys if getattr(bp, key))
 
         yield self._text(bp.scaling, extras=extras("rank", "bins", "log_target", "bypass"))
-        stopping = (
-            self._text("stopping", patience=bp.patience, share=100 * bp.held_share) if bp.held_share else ""
-        )
+        stopping = self._text("stopping", patience=bp.patience, share=100 * bp.held_share) if bp.held_share else ""
         yield self._text(
             "network",
             cite=self._cite("bp"),
@@ -97,51 +84,31 @@ class Narrative:
     def _search(self) -> Iterator[str]:
         search = self.config.search
         reused = bool(search.start_from) and "gwo" in self.optimisers
-        if names := [
-            name.replace("random", "sampling") for name in self.optimisers if not (reused and name == "gwo")
-        ]:
-            named = self.say.listed(
-                self._text(name) if name in WORDS["text"] else title(name) for name in names
-            )
-            details = asdict(search) | {
-                "over": self.say.listed(search.over),
-                "rows": self._text(search.fitness),
-            }
+        if names := [name.replace("random", "sampling") for name in self.optimisers if not (reused and name == "gwo")]:
+            named = self.say.listed(self._text(name) if name in WORDS["text"] else title(name) for name in names)
+            details = asdict(search) | {"over": self.say.listed(search.over), "rows": self._text(search.fitness)}
             key = "search_weights" if search.over_weights else "search_designs"
-            sentence = self._text(
-                key, optimisers=named, budget=search.budget, most=FITTED_ROWS + HELD_ROWS, **details
-            )
+            sentence = self._text(key, optimisers=named, budget=search.budget, most=FITTED_ROWS + HELD_ROWS, **details)
             yield sentence[0].upper() + sentence[1:]
         if reused and search.start_from:
             yield self._text("reused", file=search.start_from.name)
         chosen = {
-            m.optimiser: name
-            for name, m in self.config.networks.items()
-            if m.optimiser and not search.over_weights
+            m.optimiser: name for name, m in self.config.networks.items() if m.optimiser and not search.over_weights
         }
         for trial in self.trials:
             for optimiser, name in chosen.items():
                 if inside := trial.outcomes[name].inside:
                     who = title(optimiser) + (f" ({trial.target})" if len(self.trials) > 1 else "")
                     yield self._text(
-                        "best_design",
-                        seed=self.config.seed,
-                        optimiser=who,
-                        design=describe(inside.designs[0]),
+                        "best_design", seed=self.config.seed, optimiser=who, design=describe(inside.designs[0])
                     )
 
     def _boosting(self) -> Iterator[str]:
         boost, networks = self.config.boost, self.config.networks
-        details = asdict(boost) | {
-            key: self._text(getattr(boost, key)) for key in ("loss", "combine", "sampling")
-        }
+        details = asdict(boost) | {key: self._text(getattr(boost, key)) for key in ("loss", "combine", "sampling")}
         for kind, key in (("adaboost", boost.rule), ("average", "average")):
             names = [name for name, method in networks.items() if method.ensemble == kind]
-            sizes = [
-                len(o.inside.rounds)
-                for _, name, _, o in self.results.outcomes()
-                if name in names and o.inside
-            ]
+            sizes = [len(o.inside.rounds) for _, name, _, o in self.results.outcomes() if name in names and o.inside]
             if sizes:
                 count = f"{min(sizes)}-{max(sizes)}" if min(sizes) < max(sizes) else sizes[0]
                 yield self._text(key, **details | {"learners": count})
@@ -158,9 +125,7 @@ class Narrative:
         if "persistence" in self.results.methods:
             yield self._text("persistence")
         if self.config.interval:
-            yield self._text(
-                "interval", level=100 * self.config.interval, rows=self.trials[0].calibration_rows
-            )
+            yield self._text("interval", level=100 * self.config.interval, rows=self.trials[0].calibration_rows)
         for name in self.results.tests["test"][:1]:
             yield self._text(name, cite=self._cite(name), holm=self._cite("holm"))
 
@@ -170,23 +135,15 @@ class Narrative:
         keys = ["recipe"]
         if config.networks:
             names = ["hidden", "activation", "trainer", "epochs", "goal", "scaling"]
-            names += ["validation", "patience"] * bool(bp.held_share) + ["rate"] * (
-                bp.trainer not in SECOND_ORDER
-            )
+            names += ["validation", "patience"] * bool(bp.held_share) + ["rate"] * (bp.trainer not in SECOND_ORDER)
             names += ["batch", "steps", "dropout"] * (bp.trainer == "adam")
-            keys += [
-                f"bp.{name}" for name in [*names, "decay", "huber", "rank", "bins", "log_target", "bypass"]
-            ]
+            keys += [f"bp.{name}" for name in [*names, "decay", "huber", "rank", "bins", "log_target", "bypass"]]
         if self.optimisers:
             keys += [f"search.{name}" for name in ("population", "iterations", "bound", "epochs", "fitness")]
         if self.ensembles:
             rule = ["loss"] if boost.rule == "r2" else ["threshold", "power"]
             keys += [f"boost.{name}" for name in ("rule", "learners", *rule, "rate", "sampling", "combine")]
-        values = {
-            key: value
-            for key in [*keys, "interval"]
-            if (value := config.get(key)) or key.startswith("search.")
-        }
+        values = {key: value for key in [*keys, "interval"] if (value := config.get(key)) or key.startswith("search.")}
         return [
             [key, "-".join(map(str, v)) if isinstance(v, tuple) else f"{v:g}" if type(v) is float else str(v)]
             for key, v in values.items()

@@ -26,7 +26,7 @@ def publish(results: Results, pool: Pool) -> list[str]:
     document = compose(results, by_target, say)
     first: list[Callable[[], None]] = [partial(write_workbook, folder / "results.xlsx", sheets)]
     first += [partial(draw, chart, folder / "figures") for chart in charts]
-    then = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
+    then: list[Callable[[], None]] = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
     failures = []
     for batch in [first, then] if charts else [[*first, *then]]:  # documents embed the figures
         failures += [failure for _, failure in pool.run(attempt, batch) if failure]

@@ -19,30 +19,14 @@ def frame_rows(frame: pd.DataFrame) -> list[Sequence[Any]]:
 
 
 def small_tables(results: Results) -> dict[str, list[Sequence[Any]]]:
-    tables = (
-        {"summary": frame_rows(results.summary), "tests": frame_rows(results.tests)}
-        if results.many_seeds
-        else {}
-    )
+    tables = {"summary": frame_rows(results.summary), "tests": frame_rows(results.tests)} if results.many_seeds else {}
     tables["metrics"] = frame_rows(results.metrics)
-    header = [
-        "method",
-        "target",
-        "seed",
-        "member",
-        "network",
-        "vote",
-        "error_rate",
-        "largest_weight",
-        "effective_rows",
-    ]
+    header = ["method", "target", "seed", "member", "network", "vote", "error_rate", "largest_weight", "effective_rows"]
     tables["members"] = [[*header, "test_rmse", "test_mae", "ensemble_test_rmse", "ensemble_test_mae"]]
     for target, method, seed, outcome in results.outcomes():
         if inside := outcome.inside:
             whole = [outcome.metrics["test"][name] for name in ("rmse", "mae")]
-            members = zip(
-                inside.designs, inside.rounds, inside.member_rmse.tolist(), inside.member_mae.tolist()
-            )
+            members = zip(inside.designs, inside.rounds, inside.member_rmse.tolist(), inside.member_mae.tolist())
             tables["members"] += [
                 [
                     method,
@@ -74,9 +58,7 @@ def _prediction_header(results: Results) -> list[str]:
     return ["method", "target", "seed", "part", "row", "actual", "predicted", *bounds]
 
 
-def _prediction_rows(
-    trial: TargetTrial, target: str, seed: int, part: str, method: str
-) -> Iterator[Sequence[Any]]:
+def _prediction_rows(trial: TargetTrial, target: str, seed: int, part: str, method: str) -> Iterator[Sequence[Any]]:
     outcome = trial.outcomes[method]
     predicted, width = outcome.predicted[part], outcome.half_width
     columns = [
@@ -107,8 +89,6 @@ def workbook_sheets(results: Results) -> dict[str, Rows]:
         row
         for target, (first, *_) in results.trials.items()
         for method in results.methods
-        for row in islice(
-            _prediction_rows(first, target, results.seeds[0], "test", method), WORKBOOK_PREDICTIONS
-        )
+        for row in islice(_prediction_rows(first, target, results.seeds[0], "test", method), WORKBOOK_PREDICTIONS)
     ]
     return {**small_tables(results), "predictions": [_prediction_header(results), *predictions]}

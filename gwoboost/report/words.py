@@ -27,21 +27,13 @@ class Words:
 def title(method: str) -> str:
     """gwo-bp-adaboost → GWO-BP-AdaBoost"""
     parts = [method] if method in _TITLES else method.split("-")
-    return "-".join(
-        _TITLES.get(part) or (part.upper() if len(part) <= 4 else part.capitalize()) for part in parts
-    )
+    return "-".join(_TITLES.get(part) or (part.upper() if len(part) <= 4 else part.capitalize()) for part in parts)
 
 
 def number(value: float) -> str:
     if not math.isfinite(value):
         return "n/a"
-    return (
-        f"{value:.0f}"
-        if 1000 <= abs(value) < 1e7
-        else f"{value:#.4g}"
-        if abs(value) >= 1e-4
-        else f"{value:.3g}"
-    )
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:#.4g}" if abs(value) >= 1e-4 else f"{value:.3g}"
 
 
 def with_spread(mean: float, sd: float) -> str:
@@ -49,9 +41,7 @@ def with_spread(mean: float, sd: float) -> str:
     text = number(mean)
     if not math.isfinite(sd):
         return text
-    return (
-        f"{text} ± {sd:.2g}" if "e" in text or not mean else f"{text} ± {sd:.{len(text.partition('.')[2])}f}"
-    )
+    return f"{text} ± {sd:.2g}" if "e" in text or not mean else f"{text} ± {sd:.{len(text.partition('.')[2])}f}"
 
 
 def p_value(p: float) -> str:

@@ -63,6 +63,4 @@ def search(
                 optimiser.tell(positions, fitness)
             positions = optimiser.ask((len(seen) - spec.population) / (spec.budget - spec.population))
         if np.shape(positions)[1:] != pack.shape[1:] or not len(positions):
-            raise ValueError(
-                f"{kind.__name__}.ask must return an array of shape (1 or more, {pack.shape[1]})."
-            )
+            raise ValueError(f"{kind.__name__}.ask must return an array of shape (1 or more, {pack.shape[1]}).")

@@ -70,9 +70,7 @@ class Adam:
         if not self.spec.dropout:
             return None
         x = self.loss.rows.x
-        masks = (rng.random((batch + SPARE_MASKS, x.shape[1]), np.float32) >= self.spec.dropout).astype(
-            x.dtype
-        )
+        masks = (rng.random((batch + SPARE_MASKS, x.shape[1]), np.float32) >= self.spec.dropout).astype(x.dtype)
         masks /= 1 - self.spec.dropout
         masks[:, -1] = 1
         return masks
