@@ -48,7 +48,7 @@ class Ensemble:
         return outputs
 
     def predict(self, x: ndarray) -> ndarray:
-        blocks = np.array_split(x, len(x) // (8 * BLOCK_ROWS) + 1)
+        blocks = np.array_split(x, len(x) // (4 * BLOCK_ROWS) + 1)
         return np.concatenate([combine(self.outputs(block), self.votes, self.combine) for block in blocks])
 
     def stages(self, outputs: ndarray) -> Iterator[ndarray]:

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy import ndarray
 
-BLOCK_ROWS = 2048  # a block's signals stay in cache, and memory does not grow with rows × weights
+BLOCK_ROWS = 4096  # a block's signals stay in cache, and memory does not grow with rows × weights
 
 
 def _logistic(a: ndarray) -> None:

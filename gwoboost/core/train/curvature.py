@@ -58,6 +58,15 @@ def curvature(loss: Loss) -> Curvature:
     return OverRows(loss) if loss.count < loss.network.size else OverWeights(loss)
 
 
+def _padded(count: int) -> int:
+    """BLAS multiplies four columns at a time, and takes longer over a remainder than over spare columns."""
+    return -(-count // 4) * 4
+
+
+def _pairs(count: int) -> int:
+    return _padded(count * (count + 1) // 2)
+
+
 class PairProducts:
     """Products of every unordered pair of rows, in one multiplication.
 
@@ -68,8 +77,8 @@ class PairProducts:
         self._twice = np.empty((2, count, width), dtype)
         strides = (width * dtype.itemsize, width * dtype.itemsize, dtype.itemsize)
         self._shifted: ndarray = ndarray((count // 2 + 1, count, width), dtype, self._twice, 0, strides)
-        self._products = np.empty(self._shifted.shape, dtype)
-        self._distinct = self._products.reshape(-1, width)[: count * (count + 1) // 2]
+        rows = np.zeros((len(self._shifted) * count + 3, width), dtype)
+        self._products, self._distinct = rows[:-3].reshape(self._shifted.shape), rows[: _pairs(count)]
 
     def __call__(self, rows: ndarray) -> ndarray:
         self._twice[:] = rows
@@ -85,16 +94,16 @@ class PairProducts:
 
 
 @lru_cache(maxsize=4)
-def _gather_plan(units: int, inputs: int, rest: int) -> tuple[ndarray, ndarray]:
+def _gather_plan(units: int, inputs: int, size: int) -> tuple[ndarray, ndarray]:
     """Where JᵀJ's packed lower triangle, and Jᵀe, lie among the sums that OverWeights accumulates."""
-    first, input_pairs = units * inputs, inputs * (inputs + 1) // 2
-    size, start = first + rest - 1, units * (units + 1) // 2 * input_pairs
+    first, input_pairs = units * inputs, _pairs(inputs)
+    rest, start = size + 1 - first, _pairs(units) * input_pairs
     plan = np.empty((size, size + 1), np.int32)
     unit_pair, input_pair = PairProducts.positions(units), PairProducts.positions(inputs)
     for unit in range(units):
         pairs = unit_pair[unit][:, None] * input_pairs + input_pair[:, None, :]
         plan[unit * inputs : (unit + 1) * inputs, :first] = pairs.reshape(inputs, first)
-    plan[:, first:] = start + np.arange(size * rest).reshape(size, rest)
+    plan[:, first:] = start + np.arange(size * _padded(rest)).reshape(size, -1)[:, :rest]
     upper = np.arange(size)[:, None] <= np.arange(size)
     return plan[:, :-1][upper].astype(np.intp), plan[:, -1].astype(np.intp)
 
@@ -106,8 +115,9 @@ class _Scratch:
         (units, inputs), dtype = loss.network.shapes[0], loss.rows.x.dtype
         self.unit_pairs = PairProducts(units, width, dtype)
         self.input_pairs = PairProducts(inputs, width, dtype)
-        self.jacobian = np.empty((loss.network.size + 1, width), dtype)  # the residual is its last row
-        self.rest = self.jacobian[units * inputs :]
+        first, size = units * inputs, loss.network.size
+        rows = np.zeros((first + _padded(size + 1 - first), width), dtype)
+        self.jacobian, self.residual, self.rest = rows[:size], rows[size], rows[first:]
         ends = np.cumsum([units * below for units, below in loss.network.shapes])
         parts = np.split(self.jacobian, ends)
         self.layers = [part.reshape(*shape, width) for part, shape in zip(parts, loss.network.shapes[:-1])]
@@ -125,10 +135,9 @@ class OverWeights(Curvature):
         super().__init__(loss)
         self.size = loss.network.size
         units, inputs = loss.network.shapes[0]
-        rest = self.size - units * inputs + 1
-        pairs = (units * (units + 1) // 2, inputs * (inputs + 1) // 2)
+        rest, pairs = _padded(self.size + 1 - units * inputs), (_pairs(units), _pairs(inputs))
         cut = pairs[0] * pairs[1]
-        self._plan, self._gradient_plan = _gather_plan(units, inputs, rest)
+        self._plan, self._gradient_plan = _gather_plan(units, inputs, self.size)
         self._sums, self._part = np.empty((2, cut + self.size * rest), self.dtype)
         self._views = [(s[:cut].reshape(pairs), s[cut:].reshape(-1, rest)) for s in (self._sums, self._part)]
         self._scratch = {width: _Scratch(loss, width) for width in {len(block.y) for block in loss.blocks}}
@@ -147,13 +156,14 @@ class OverWeights(Curvature):
             for delta, below, rows in zip(deltas, block.signals, scratch.layers):
                 np.multiply(delta[:, None], below, out=rows)
             scratch.output[:] = block.signals[-1]
-            scratch.rest[-1] = block.residual
+            scratch.residual[:] = block.residual
             if root is not None:
-                scratch.rest[-len(scratch.output) - 1 :] *= root
+                scratch.output *= root
+                scratch.residual *= root
             first, rest = self._views[number > 0]
             input_pairs = self._cached[number] if self._cached else self._input_pairs(block)
             np.dot(scratch.unit_pairs(deltas[0]), input_pairs, out=first)
-            np.dot(scratch.jacobian[:-1], scratch.rest.T, out=rest)
+            np.dot(scratch.jacobian, scratch.rest.T, out=rest)
             if number:
                 self._sums += self._part
         self._packed = self._sums.take(self._plan, mode="wrap")  # "wrap" skips the bounds check

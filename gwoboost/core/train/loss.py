@@ -55,8 +55,9 @@ class Loss:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        # With fewer rows than weights, Levenberg-Marquardt works on all pairs of rows at once.
-        parts = 1 if self.count < self.network.size else -(-self.count // BLOCK_ROWS)
+        # lm holds every pair of inputs for a block or, with fewer rows than weights, every pair of rows.
+        most = min(BLOCK_ROWS, max(64, 2**26 // self.network.inputs**2))
+        parts = 1 if self.count < self.network.size else -(-self.count // most)
         step = -(-self.count // parts)
         return [Block(self.network, self.rows[i : i + step], self.huber) for i in range(0, self.count, step)]
 
