@@ -78,7 +78,7 @@ def _faults(results: Results, trial: TargetTrial) -> Iterator[tuple[str, str]]:
             "heavy_row": any(round.largest_weight > HEAVY_ROW for round in rounds),
             "no_vote": any(round.vote == 0 for round in rounds),
             "no_miss": config.boost.rule == "rt" and any(round.error_rate == 0 for round in rounds),
-            "gap": _overfitted(outcome, trial.variance),
+            "gap": name == config.main and _overfitted(outcome, trial.variance),  # of the model that is kept
         }
         yield from ((name, fault) for fault, present in checks.items() if present)
 

@@ -1,0 +1,65 @@
+import sys
+from dataclasses import dataclass
+
+import pytest
+from helpers import QUICK, made_up
+from hypothesis import HealthCheck, settings
+
+from gwoboost.cli import main
+from gwoboost.workers import one_thread
+
+settings.register_profile(
+    "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _one_thread():
+    with one_thread():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process, and checks its exit status."""
+
+    def call(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["gwoboost", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        outcome = Outcome(stop.value.code, *capsys.readouterr())
+        assert outcome.code == code, outcome.err
+        return outcome
+
+    return call
+
+
+@pytest.fixture
+def run(cli):
+    """A small run of table.csv, without figures, into the folder `out`."""
+
+    def call(*sets, source="table.csv", out="out", seeds=1, jobs=1, code=0):
+        options = [f"--set={item}" for item in (*QUICK, *sets)]
+        return cli("compare", source, "--seeds", seeds, "--jobs", jobs, "--out", out, *options, code=code)
+
+    return call
+
+
+@pytest.fixture
+def table():
+    frame = made_up()
+    frame.to_csv("table.csv", index=False)
+    return frame

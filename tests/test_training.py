@@ -1,0 +1,148 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import Ridge
+
+from gwoboost.core.learner import Learner
+from gwoboost.core.network import ACTIVATIONS, Network
+from gwoboost.core.train import Training, loss
+from gwoboost.core.train.curvature import OverRows, OverWeights, curvature
+from gwoboost.core.train.loss import Loss, Rows
+from gwoboost.core.train.spec import BPSpec
+
+TRAINERS = ["lm", "br", "gd", "gdm", "gda", "gdx", "adam"]
+
+
+def problem(rows, hidden=(4,), activation="tanh", weighted=False, inputs=3):
+    rng = np.random.default_rng(rows)
+    network = Network(inputs, hidden, activation)
+    x = np.c_[rng.uniform(-1, 1, (rows, inputs)), np.ones(rows)]
+    data = Rows(x, rng.normal(size=rows), rng.uniform(0.2, 2, rows) if weighted else None)
+    return network, data, rng.uniform(-1, 1, network.size)
+
+
+def finite_differences(function, weights):
+    steps = 1e-6 * np.eye(len(weights))
+    return np.array([(function(weights + step) - function(weights - step)) / 2e-6 for step in steps]).T
+
+
+def test_forward_pass_matches_a_scalar_loop():
+    network, data, w = problem(5, (2,), inputs=2)
+    for (a, b, _), output in zip(data.x, network.predict(w, data.x)):
+        first, second = np.tanh(w[0] * a + w[1] * b + w[2]), np.tanh(w[3] * a + w[4] * b + w[5])
+        assert output == pytest.approx(w[6] * first + w[7] * second + w[8])
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("hidden", [(1,), (4,), (4, 3)])
+@pytest.mark.parametrize(("rows", "system"), [(5, OverRows), (90, OverWeights)])
+@pytest.mark.parametrize(("weighted", "decay"), [(False, 0.0), (True, 0.03)])
+def test_the_step_solves_the_system_of_a_finite_difference_jacobian(
+    activation, hidden, rows, system, weighted, decay, monkeypatch
+):
+    monkeypatch.setattr(loss, "BLOCK_ROWS", 25)  # unequal blocks, as on a large table
+    network, data, w = problem(rows, hidden, activation, weighted)
+    jacobian = finite_differences(lambda v: network.predict(v, data.x), w)
+    pulled = jacobian.T * (data.weight if weighted else 1) / rows
+    matrix, slope = pulled @ jacobian, pulled @ (data.y - network.predict(w, data.x))
+    error = Loss(network, data)
+    found = curvature(error)
+    error(w)
+    assert isinstance(found, system)
+    assert found.update() / rows == pytest.approx(slope, abs=1e-7)
+    expected = np.linalg.solve(matrix + (0.1 + decay) * np.eye(len(w)), slope - decay * w)
+    assert found.step(w, 0.1, decay) == pytest.approx(expected, abs=1e-6)
+    eigenvalues = np.linalg.eigvalsh(matrix)
+    assert found.effective_weights(0.2) == pytest.approx(sum(eigenvalues / (eigenvalues + 0.2)), abs=1e-5)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("huber", [None, 0.3])
+def test_the_gradient_matches_finite_differences(activation, huber):
+    network, data, w = problem(30, (4, 3), activation, weighted=True)
+    error = Loss(network, data, huber)
+    expected = finite_differences(error, w)
+    error(w)
+    assert error.gradient() == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("trainer", ["gd", "gdm"])
+def test_descent_matches_its_formula(trainer):
+    network, data, start = problem(30)
+    error, w, step = Loss(network, data), start, None
+    for _ in range(3):
+        plain = -0.01 * finite_differences(error, w)
+        step = plain if trainer == "gd" or step is None else 0.9 * step + 0.1 * plain
+        w = w + step
+    trained = Training(network, BPSpec(trainer=trainer, epochs=3), data, data[:0])(start, np.random.default_rng(0))
+    assert trained.weights == pytest.approx(w, abs=1e-8)
+
+
+def fit(x, y, weight=None, **settings):
+    learner, rng = Learner(BPSpec(**settings), x, y), np.random.default_rng(0)
+    trained = learner.training((np.arange(len(y)), np.arange(0)), weight)(learner.start(rng), rng)
+    return learner.alone(trained.weights)
+
+
+@pytest.mark.parametrize("trainer", TRAINERS)
+def test_every_trainer_fits_a_sine(trainer):
+    x, between = np.linspace(-3, 3, 80)[:, None], np.linspace(-2.9, 2.9, 33)[:, None]
+    slow = {"epochs": 1500, "rate": 0.05} if trainer.startswith("gd") else {"epochs": 300, "rate": 0.03}
+    model = fit(x, np.sin(x[:, 0]), trainer=trainer, hidden=(8,), **slow)
+    assert np.std(model.predict(between) - np.sin(between[:, 0])) < (0.01 if trainer in ("lm", "br") else 0.07)
+
+
+@pytest.mark.parametrize("trainer", TRAINERS)
+def test_every_trainer_follows_row_weights_and_weight_decay(trainer):
+    x = np.tile(np.linspace(-1, 1, 20), 2)[:, None]
+    y, weight = np.repeat([0.0, 1.0], 20), np.repeat([0.4, 1.6], 20)
+    settings = {"trainer": trainer, "hidden": (2,), "epochs": 400, "rate": 0.05}
+    free, decayed = (fit(x, y, weight, decay=decay, **settings) for decay in (0.0, 0.5))
+    assert free.predict(x).mean() == pytest.approx(0.8, abs=0.04)  # the weighted mean
+    assert np.linalg.norm(decayed.members[0].weights) < np.linalg.norm(free.members[0].weights)
+
+
+def test_early_stopping_returns_the_best_held_out_weights():
+    network, data, start = problem(60, (12,))  # pure noise, so it soon overfits
+    trained = Training(network, BPSpec(), data[:45], data[45:])(start, np.random.default_rng(0))
+    held = trained.errors[:, 1]
+    assert trained.epochs == held.argmin() + 6
+    assert Loss(network, data[45:])(trained.weights) == pytest.approx(held.min())
+
+
+@given(st.sampled_from(TRAINERS), st.integers(2, 12), st.sampled_from([0.0, 1e-30, 1.0, 1e30]))
+def test_training_always_ends_with_finite_weights(trainer, rows, size):
+    network, data, start = problem(rows)
+    single = Rows(data.x.astype(np.float32), data.y.astype(np.float32))
+    spec = BPSpec(trainer=trainer, epochs=15, rate=10)
+    trained = Training(network, spec, single, single[:0])(size * start, np.random.default_rng(0))
+    assert trained.epochs <= 15
+    assert np.isfinite(trained.weights).all()
+
+
+def test_nguyen_widrow_spreads_the_units():
+    network = Network(6, (12,), "tanh")
+    layer = network.layers(network.nguyen_widrow(np.random.default_rng(0)))[0]
+    assert np.linalg.norm(layer[:, :-1], axis=1) == pytest.approx(2.118, abs=1e-3)
+    assert abs(layer[:, -1]) == pytest.approx(2.118 * abs(np.linspace(-1, 1, 12)), abs=1e-3)
+
+
+def test_scaling_maps_training_rows_to_the_unit_box_and_drops_constants():
+    x, y = np.array([[1.0, 7, 10], [2, 7, 30], [5, 7, 20]]), np.array([3.0, 4, 7])
+    rows = Learner(BPSpec(), x, y).rows
+    assert rows.x.tolist() == [[-1, -1, 1], [-0.5, 1, 1], [1, 0, 1]]
+    assert rows.y.tolist() == [-1, -0.5, 1]
+
+
+def test_a_large_offset_costs_no_precision():
+    x = np.linspace(-1, 1, 50)[:, None]
+    plain, shifted = fit(x, x[:, 0] ** 2), fit(x + 1e8, x[:, 0] ** 2 + 1e8)
+    assert shifted.predict(x + 1e8) - 1e8 == pytest.approx(plain.predict(x), abs=0.01)
+
+
+def test_the_bypass_is_a_ridge_regression():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(40, 3)) * [1, 10, 100]
+    y = x @ [1, 0.1, 0.02] + rng.normal(0, 0.01, 40)
+    assert Learner(BPSpec(bypass=True), x, y).target.bypass == pytest.approx(Ridge(1e-6).fit(x, y).coef_, rel=1e-3)
