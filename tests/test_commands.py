@@ -1,0 +1,221 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import GWOBOOST, QUICK, ROOT, TUNED, held_out, made_up, read, record, same_weights
+from sklearn.linear_model import LinearRegression
+
+from gwoboost import load_model
+from gwoboost.cli import app
+
+SMALL = [*(f"--set={item}" for item in QUICK), "--jobs=1"]
+RECIPES = pytest.mark.parametrize("recipe", [(), TUNED], ids=["classic", "tuned"])
+
+
+def test_a_run_writes_its_folder(run, table):
+    printed = run().out
+    files = {path.relative_to("out").as_posix() for path in Path("out").rglob("*")}
+    assert files >= {"config.yaml", "run.json", "results.xlsx", "model.npz", "alpha_wolf.npz", "models/gwo-bp.npz"}
+    metrics, predictions = read("out/metrics.csv"), held_out()
+    assert list(metrics.columns[:8]) == ["method", "target", "seed", "part", "mse", "rmse", "mae", "r2"]
+    assert predictions.actual.tolist() == table.y[predictions.row - 2].tolist()
+    error = np.sqrt(((predictions.actual - predictions.predicted) ** 2).mean())
+    assert metrics.rmse.iloc[-1] == pytest.approx(error) and error < table.y.std() / 2
+    assert f"{error:#.4g}" in printed
+    assert (record()["status"], record()["searches"]["gwo"]["fits"]) == ("finished", 12)
+    assert Path("out/metrics.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+@RECIPES
+def test_results_depend_on_neither_workers_nor_seed_count_nor_which_config_is_run(cli, run, table, recipe):
+    run(*recipe, seeds=3, out="one")
+    run(*recipe, seeds=3, jobs=2, out="two")
+    for name in ("metrics.csv", "predictions.csv"):
+        assert Path("one", name).read_bytes() == Path("two", name).read_bytes()
+    cli("run", "one/config.yaml", "--set", "seed=2", "--jobs=1", "--out=again")
+    assert read("again/metrics.csv").equals(read("one/metrics.csv").query("seed == 2").reset_index(drop=True))
+
+
+@pytest.mark.parametrize(
+    "sets", [(), TUNED, ("boost.learners=auto", "search.fitness=validation"), ("data.missing=median", "interval=0.8")]
+)
+def test_changing_the_test_rows_changes_no_weight(run, table, sets):
+    table["kind"] = ["p", "q"] * 40
+    table.loc[::9, "a"] = np.nan
+    table.to_csv("table.csv", index=False)
+    run(*sets)
+    rows = held_out().row - 2
+    table.loc[rows, ["a", "b", "c", "y"]] *= -40
+    table.loc[rows, "kind"] = "r"
+    table.to_csv("table.csv", index=False)
+    run(*sets, out="changed")
+    for name in ("bp", "gwo-bp", "gwo-bp-adaboost"):
+        before, after = (load_model(f"{folder}/models/{name}.npz") for folder in ("out", "changed"))
+        assert same_weights(before, after)
+        assert np.array_equal(before.predict(table), after.predict(table), equal_nan=True)
+        assert before.targets[0].half_width == after.targets[0].half_width
+
+
+def test_adding_methods_changes_no_other_numbers_and_shares_the_search(run, table):
+    run("methods=[gwo-bp-adaboost, bp]")
+    methods = "svr, random-forest, gradient-boosting, linear, pso-bp, gwo-bp-average, bp, gwo-bp, gwo-bp-adaboost"
+    run(f"methods=[{methods}]", out="more")
+    few, more = (read(f"{folder}/metrics.csv").set_index(["method", "part"]) for folder in ("out", "more"))
+    assert more.loc[few.index].equals(few)
+    assert record("more")["searches"]["gwo"]["fits"] == record("more")["searches"]["pso"]["fits"] == 12
+    line = held_out("more", "linear")
+    train, test = table.drop(line.row - 2).to_numpy(), table.loc[line.row - 2].to_numpy()
+    assert line.predicted.to_numpy() == pytest.approx(
+        LinearRegression().fit(train[:, :3], train[:, 3]).predict(test[:, :3])
+    )
+
+
+def test_a_missing_extra_is_named_before_training(run, table, monkeypatch):
+    monkeypatch.setattr("gwoboost.errors.find_spec", lambda _: None)
+    assert "[sklearn]" in run("methods=[bp, svr]", code=2).err
+    assert not Path("out").exists()
+
+
+def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table):
+    run()
+    run("search.start_from=out/alpha_wolf.npz", out="reused")
+    assert same_weights(load_model("out"), load_model("reused"))
+    assert record("reused")["searches"]["gwo"]["fits"] == 0
+    assert "test rows" in run("search.start_from=out/alpha_wolf.npz", "seed=1", out="leak", code=2).err
+    table[::-1].to_csv("table.csv", index=False)
+    assert "test rows" in run("search.start_from=out/alpha_wolf.npz", out="leak", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("sets", "expected"),
+    [
+        (["data.path=tabel.csv"], "Did you mean table.csv"),
+        (["bp.hiden=3"], "Did you mean bp.hidden"),
+        (["search.population=1"], "greater than or equal to 3"),
+        (["data.target=z"], "no column 'z'"),
+        (["split.test=78"], "Too few rows"),
+        (["interval=0.999"], "Too few rows for interval"),
+        (["methods=[wolf-bp]"], "no optimiser 'wolf'"),
+        (["boost.members=[{hidden: 3}, {hidden: 4}]"], "bp-adaboost"),
+        (["bp.hidden=[4000, 4000]"], "the limit is"),
+        (["data.lags=3", "split.kind=random"], "leak"),
+    ],
+)
+def test_bad_settings_get_a_message_and_leave_no_folder(run, table, sets, expected):
+    assert expected in run(*sets, code=2).err
+    assert not Path("out").exists()
+
+
+def test_a_constant_target_is_refused_and_a_constant_feature_left_out(run, table):
+    table.assign(y=1.5).to_csv("flat.csv", index=False)
+    assert "constant" in run(source="flat.csv", code=2).err
+    table.assign(k=3.5).to_csv("extra.csv", index=False)
+    run()
+    assert "constant in the training rows: k" in run("data.target=y", source="extra.csv", out="extra").err
+    assert same_weights(load_model("out"), load_model("extra"))
+
+
+def test_compare_replays_only_the_keys_that_the_user_set(cli, table):
+    assert "Boston" in cli("compare", "--seeds=2", *SMALL).err
+    cli("run", "table.csv", *SMALL)
+    again = cli("compare", "--seeds=2", "--jobs=1", "--out=tuned", *(f"--set={item}" for item in TUNED))
+    assert "Repeating" in again.err
+    model = load_model("tuned")
+    assert (model.features, len(model.targets[0].ensemble.members)) == (("a", "b", "c"), 3)
+    assert load_model("tuned/models/bp.npz").targets[0].ensemble.members[0].network.hidden == (64, 64)
+
+
+def test_init_writes_a_config_that_runs_and_overwrites_nothing(cli):
+    made_up().rename(columns={"y": "强度: NO"}).to_excel("数据集.xlsx", index=False)
+    cli("init", "数据集.xlsx")
+    assert "强度: NO" in cli("run", "数据集.yaml", *SMALL).out
+    assert "already exists" in cli("init", "数据集.xlsx", code=2).err
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "configs").glob("*.yaml"))])
+def test_every_example_runs(cli, name):
+    cli("init", "--example", name)
+    cli(
+        "run",
+        f"{name}.yaml",
+        *SMALL,
+        "--set=bp.epochs=10",
+        "--set=bp.steps=100",
+        "--set=search.iterations=0",
+        "--out=out",
+    )
+    tested = read("out/predictions.csv").query("method == 'bp' and part == 'test'")
+    assert len(tested) == {"hardware": 40, "concrete": 30, "load": 1718}.get(name, 101)
+    assert np.corrcoef(tested.actual, tested.predicted)[0, 1] > 0.5
+
+
+def test_unlike_members_are_built_in_turn_and_scored_against_the_truth(run, table):
+    members = "[{hidden: 3, activation: logsig, trainer: traingdx}, {hidden: [4, 2]}]"
+    run("methods=[bp-adaboost]", "boost.rule=rt", "boost.threshold=0.01", f"boost.members={members}")
+    ensemble, test = load_model("out").targets[0].ensemble, table.loc[held_out(method="bp-adaboost").row - 2]
+    assert [member.network.hidden for member in ensemble.members] == [(3,), (4, 2), (3,)]
+    errors = abs(ensemble.outputs(test[["a", "b", "c"]].to_numpy()) - test.y.to_numpy()).mean(axis=1)
+    assert read("out/members.csv").test_mae.to_numpy() == pytest.approx(errors)
+    assert ensemble.combine == "mean"
+
+
+def test_a_key_that_is_set_is_not_searched(run, table):
+    run(*TUNED, "bp.hidden=5", "bp.activation=logistic")
+    networks = {member.network for member in load_model("out").targets[0].ensemble.members}
+    assert {(network.hidden, network.activation) for network in networks} == {((5,), "logistic")}
+
+
+def test_several_targets_are_fitted_apart_and_predicted_together(cli, run, table):
+    table.assign(z=table.a * 3 + table.b**2).to_csv("table.csv", index=False)
+    run("data.target=[y, z]")
+    run("data.target=y", "data.drop=z", out="alone")
+    assert held_out().query("target == 'y'").predicted.tolist() == held_out("alone").predicted.tolist()
+    cli("predict", "out", "table.csv", "-o", "p.csv")
+    assert read("p.csv")[["predicted_y", "predicted_z"]].to_numpy() == pytest.approx(load_model("out").predict(table))
+
+
+def test_intervals_cover_fresh_rows_at_about_their_level(cli, run):
+    made_up(1500, noise=0.2).to_csv("table.csv", index=False)
+    made_up(3000, 1, noise=0.2).to_csv("fresh.csv", index=False)
+    assert "cover" in run("interval=0.9", "methods=[bp]").out
+    cli("predict", "out", "fresh.csv")
+    fresh = read("fresh_predicted.csv")
+    assert 0.86 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
+    assert len(read("out/predictions.csv")) == 1500 - 240  # the calibration rows are neither training nor test
+
+
+def test_sweep_picks_from_training_rows_alone(cli, run, table):
+    arguments = ["sweep", "table.csv", "bp.hidden=1,6", "boost.learners=1,3", "--folds=3", *SMALL]
+    cli(*arguments, "--out=first")
+    cli("run", "first/best.yaml", "--jobs=1", "--out=out")
+    assert load_model("out").targets[0].ensemble.members[0].network.hidden == (6,)
+    table.loc[held_out().row - 2] *= 9
+    table.to_csv("table.csv", index=False)
+    cli(*arguments, "--out=second")
+    assert read("first/sweep.csv").equals(read("second/sweep.csv")) and len(read("first/sweep.csv")) == 4
+    assert Path("first/sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("command", [command.callback.__name__ for command in app.registered_commands])
+def test_help_shows_an_example(cli, command):
+    assert f"Example: gwoboost {command}" in re.sub(r"\x1b\[[\d;]*m", "", cli(command, "--help").out)
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_and_version_load_no_heavy_library(flag):
+    done = subprocess.run([sys.executable, "-X", "importtime", *GWOBOOST[1:], flag], capture_output=True, check=True)
+    assert b"gwoboost" in done.stdout
+    assert not re.search(rb"\| +(pandas|scipy|numpy)\r?$", done.stderr, re.M)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252"])
+def test_a_legacy_console_does_not_crash(encoding):
+    pd.DataFrame(made_up().to_numpy(), columns=["温度", "µ", "c", "强度²"]).to_csv("table.csv", index=False)
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run([*GWOBOOST, "run", "table.csv", *SMALL], capture_output=True, env=environment)
+    assert done.returncode == 0 and b"RMSE" in done.stdout
