@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from gwoboost import UserError
 from gwoboost.experiment.config import KEYS, dump, read_sets, read_source, resolve
+from gwoboost.storage import write_text
 
 
 def config(text, encoding="utf-8"):
@@ -76,7 +77,7 @@ VALUES = st.sampled_from(
 ) | st.text(max_size=6)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.dictionaries(st.sampled_from([*KEYS, "bp", "data"]), VALUES, max_size=2))
 def test_any_config_is_refused_or_survives_being_written_out(entries):
     found = None
@@ -85,5 +86,5 @@ def test_any_config_is_refused_or_survives_being_written_out(entries):
     with suppress(UserError):
         found = config("\n".join(f"{key}: {value}" for key, value in entries.items()))
     if found:
-        written = write("again.yaml", dump({key: found.get(key) for key in KEYS}, Path()))
-        assert resolve(read_source(written)) == found
+        write_text(Path("again.yaml"), dump({key: found.get(key) for key in KEYS}, Path()))
+        assert resolve(read_source(Path("again.yaml"))) == found

@@ -32,7 +32,7 @@ def test_the_documents_agree_escape_users_text_and_open_in_a_browser(run, table)
     }
     with Image.open("out/figures/scatter.png") as image:
         assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
-    drawn = pd.read_excel("out/results.xlsx", "fig_predictions")
+    drawn = pd.read_excel("out/results.xlsx", "fig_predictions", engine="calamine")
     assert drawn.iloc[:, 3].to_numpy() == pytest.approx(held_out().query("seed == 0").predicted.to_numpy())
 
     word, tex = docx.Document("out/report.docx"), Path("out/tables.tex").read_text(encoding="utf-8")
@@ -102,7 +102,7 @@ def test_a_healthy_run_has_no_diagnosis(run):
     ("sets", "fault"),
     [
         (["bp.decay=10"], "collapsed"),
-        (["methods=[ga-bp]", "search.iterations=6", "search.population=3", "search.epochs=0", "seed=1"], "stalled"),
+        (["search.iterations=6", "search.epochs=0", "search.bound=1e-12"], "stalled"),
         (["boost.rule=rt", "boost.threshold=0.5", "bp.hidden=1"], "weight rose above 0.3"),
         (["boost.rule=rt", "boost.threshold=1e-9"], "no vote"),
         (["methods=[bp]", "bp.validation=0", "bp.hidden=40", "data.target=noise"], "wide gap"),

@@ -71,15 +71,20 @@ def write_tex(document: Document, folder: Path) -> None:
             lines += [_tex(block.text), ""]
         elif isinstance(block, Table):
             header, *rows = [" & ".join(map(_tex, row)) + r" \\" for row in [block.header, *block.rows]]
-            long = [max(map(text_width, column)) > 40 for column in zip(block.header, *block.rows)]
+            widths = _widths(block)
             columns = "".join(
-                r"p{0.55\linewidth}" if wrap else "lr"[j >= block.text_columns] for j, wrap in enumerate(long)
+                r"p{0.55\linewidth}" if width > 40 else "lr"[j >= block.text_columns] for j, width in enumerate(widths)
             )
+            size = r"\scriptsize" if sum(widths) > 72 else r"\footnotesize"
             caption = re.sub(r"^\S+ \d+[.\u3000] ?", "", block.caption)  # LaTeX numbers its own tables
-            lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"]
+            lines += [r"\begin{table}[htbp]", rf"\centering{size}\setlength{{\tabcolsep}}{{3pt}}"]
             lines += [rf"\caption{{{_tex(caption)}}}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header]
             lines += [r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""]
     write_text(folder / "tables.tex", "\n".join(lines))
+
+
+def _widths(table: Table) -> list[int]:
+    return [max(map(text_width, column)) for column in zip(table.header, *table.rows)]
 
 
 def _tex(text: str) -> str:
@@ -135,7 +140,11 @@ def _three_line_table(file: Any, block: Table) -> None:
     rows = [block.header, *block.rows]
     table, style = file.add_table(len(rows), len(block.header)), file.styles["No Spacing"].style_id
     table.autofit = False
-    widths = [3 + min(60, max(map(text_width, column))) for column in zip(*rows)]
+    margins = "".join(f'<w:{side} w:w="30" w:type="dxa"/>' for side in ("left", "right"))  # room for mean ± SD
+    table._tbl.tblPr.insert_element_before(
+        parse_xml(f"<w:tblCellMar {nsdecls('w')}>{margins}</w:tblCellMar>"), "w:tblLook"
+    )
+    widths = [2 + min(60, width) for width in _widths(block)]
     for column, width in zip(table.columns, widths):
         column.width = Cm(TEXT_CM * width / sum(widths))
     for number, (row, texts) in enumerate(zip(table.rows, rows)):

@@ -121,9 +121,8 @@ def _trace(axes: Axes, trace: Trace, row: int) -> None:
             line.set(marker="" if trace.variant else marker, markersize=3.5, markevery=every)
             line.set(**{"linewidth": 0.8} if style is None else {"markerfacecolor": "white"})
         case "band":
-            axes.fill_between(
-                x, y - trace.margin, y + trace.margin, color=colour, alpha=0.2, linewidth=0, label=trace.label
-            )
+            low, high = y - trace.margin, y + trace.margin
+            axes.fill_between(x, low, high, step="mid", color=colour, alpha=0.25, linewidth=0, label=trace.label)
         case "stems":
             axes.axhline(0, color="black", linewidth=0.7)
             axes.vlines(x, 0, y, color=colour)

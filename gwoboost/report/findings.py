@@ -34,9 +34,8 @@ def _judge(results: Results, target: str, say: Words) -> Iterator[str]:
             a, b = (main, other) if test["difference"] < 0 else (other, main)
             yield say("verdict.better", a=title(a), b=title(b), percent=100 * (1 - errors[a] / errors[b]), p=p)
         else:
-            change = 100 * (errors[main] / errors[other] - 1) if errors[other] else 0
             key = "verdict.alike_seeds" if test["p_holm"] < LEVEL else "verdict.alike_item"
-            alike.append(say(key, b=title(other), change=change, p=p))
+            alike.append(say(key, b=title(other), rmse=number(errors[other]), p=p))
     if alike:
         yield say("verdict.alike", a=title(main), others=say.listed(alike))
     if np.isnan(results.by_seed(target, main, "r2")).any():
