@@ -24,6 +24,7 @@ def config(text, encoding="utf-8"):
         ("data: {target: 2020}", "data.target", ("2020",)),
         ("data: {target: 1.10}", "data.target", ("1.10",)),
         ("seed: 010", "seed", 10),
+        ("seed:\xa07", "seed", 7),
         ("split:\n  test: 8:2", "split.test", 0.2),
         ("split:\n  test: 30%", "split.test", 0.3),
         ("bp: {hidden: [8, 4]}", "bp.hidden", (8, 4)),

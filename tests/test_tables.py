@@ -122,6 +122,12 @@ def test_categories_are_features_and_dates_and_free_text_are_not():
     assert found.samples[0].y.tolist() == VALUES[::-1, 3].tolist()
 
 
+def test_unformatted_excel_dates_order_the_rows_and_remarks_are_no_feature():
+    rows = [[45_315 - i, *row, "retested" if i % 2 else "ok"] for i, row in enumerate(ROWS)]
+    found = load(workbook(s=[["日期", *NAMES, "备注"], *rows]))
+    assert (found.features, found.samples[0].times[0]) == (NAMES[:3], np.datetime64("2024-01-01"))
+
+
 def test_a_copy_of_the_target_and_duplicated_rows_are_warned_of(cli):
     frame = made_up(30)
     frame.assign(a=frame.y * 1000).iloc[[*range(30)] * 2].to_csv("table.csv", index=False)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..errors import UserError
+from ..errors import UserError, listing
 from .cells import NUMBER
 from .spec import DataSpec
 from .table import Column, Table
@@ -77,6 +77,9 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
             raise UserError(
                 f"{column.name} holds no numbers ({column.kind}). Remove it from data.features; dates go in data.time."
             )
+    notes += [
+        f"{c.name} is a category: {listing(sorted(set(c.categories) - {''}))}." for c in features if c in categorical
+    ]
     notes += [
         f"Left out column {c.name} ({c.grid.span(c.rows, [c.index])}): {why}."
         for c, why in unused.items()

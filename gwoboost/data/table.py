@@ -19,13 +19,14 @@ from .layout import Layout
 from .matlab import read_matlab
 from .spec import DataSpec
 from .text import read_text
-from .times import looks_like_date, numbers_as_times, parse_times
+from .times import DAY, looks_like_date, numbers_as_times, parse_times
 
 MAX_FILE, MAX_CATEGORIES = 2**30, 50
 _ID_NAME = re.compile(
     r"(.*[ _])?(id|no\.?|index|idx)|#|.*(序号|编号|组号|样本号|试验号|实验号|编码)|序列|unnamed: 0|row ?names?"
 )
 _DATE_NAME = re.compile(r"year|date|month|年|年份|年度|年月|月份|日期|时间")
+_REMARK_NAME = re.compile(r"remarks?|notes?|comments?|备注|说明|注释")
 _NEARLY_NUMBER = re.compile(r"[<>≤≥~≈]?\s*-?\d+[.,]\d+\s*\D{0,8}")  # 5.1kg, <0.05, or 1,234 read neither way
 
 
@@ -66,8 +67,16 @@ class Column:
     def times(self, day_first: bool | None) -> ndarray:
         if (self.kinds == WORD).sum() * 2 <= (self.kinds == NUMBER).sum():
             self.refuse_words()
+            if self._holds_excel_days:
+                return np.datetime64("1899-12-30", "s") + (self.numbers * DAY).round().astype("timedelta64[s]")
             return numbers_as_times(self.numbers)
         return parse_times(self.texts, day_first, self.address)
+
+    @property
+    def _holds_excel_days(self) -> bool:
+        """A date that has lost its format shows as days since 1900."""
+        values = self.numbers[self.kinds == NUMBER]
+        return key(self.name) in ("date", "datetime", "日期") and bool(((values > 15_000) & (values < 75_000)).all())
 
     @cached_property
     def kind(self) -> str:
@@ -76,7 +85,9 @@ class Column:
         if not numbers and not len(words):
             return "empty"
         if numbers >= len(words):
-            return self._numeric_kind()
+            return "date" if self._holds_excel_days else self._numeric_kind()
+        if _REMARK_NAME.fullmatch(key(self.name)):
+            return "free text"
         sample = [self.grid.text(row, self.index) for row in self.rows[words[:: len(words) // 50 + 1]]]
         if 2 * sum(map(looks_like_date, sample)) > len(sample):
             return "date"

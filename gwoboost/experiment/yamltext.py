@@ -18,7 +18,7 @@ _SLIPS = {
     r"^ *\t": "it is indented with a tab. Use spaces",
     r"^ *[\u3000\xa0]": "it is indented with a full-width or no-break space. Use ordinary spaces",
     r"^[ -]*[a-z_.]+ *：": "its colon is a full-width one (：). Type an ordinary colon and a space",
-    r"^ *[a-z_.]{2,}:[^\s]": "its colon needs a space after it",
+    r"^ *[a-z_.]{2,}:\S": "its colon needs a space after it",
     r"^[ -]*[a-z_.]+: *[【［]": "its brackets are full-width ones. Type [ and ]",
     r"^[ -]*[a-z_.]+: *[“‘]": "its quotation marks are curly ones. Leave them out, or type ' or \"",
     r'^[^#\'"]*"(?:[^"\\]|\\\\)*\\[^\\"u\s]': "a backslash inside double quotes is an escape. Use single quotes or /",
@@ -45,7 +45,7 @@ def read_yaml(path: Path) -> Entries:
             for pattern, cause in _SLIPS.items():
                 if re.search(pattern, line):
                     raise UserError(f"line {number} ({line.strip()[:60]}): {cause}.")
-            lines[number - 1] = line.replace("\t", " ")
+            lines[number - 1] = re.sub(r"[\t\xa0]", " ", line)
         content = parse("\n".join(lines))
         if not isinstance(content, Entries):
             raise UserError("it holds no settings. A config needs at least the line `data: {path: table.xlsx}`.")

@@ -1,0 +1,102 @@
+"""Commands and the Python API on made-up tables from 20 to 1,000,000 rows, and up to 2,000 features.
+
+python benchmarks/scale.py [rows] [wide] [files]
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from measuring import best_of, gwoboost, made_up, markdown, process
+
+from gwoboost import GWOBPAdaBoostRegressor, load_model
+from gwoboost.data.dataset import load_dataset
+from gwoboost.data.spec import DataSpec, SplitSpec
+
+BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
+SMALL = ("search.population=4", "search.iterations=1", "search.epochs=5", "bp.epochs=10", "boost.learners=3")
+NO_FIGURES = ("report.figures=false",)
+
+
+def saved(folder: Path, rows: int, features: int) -> Path:
+    made_up(rows, features).to_csv(path := folder / f"{rows}x{features}.csv", index=False)
+    return path
+
+
+def by_rows(folder: Path) -> dict[str, dict[str, float]]:
+    """20 features. The classic recipe gets the small budget above; tuned keeps its defaults."""
+    found = {}
+    for rows in (20, 1000, 100_000, 1_000_000):
+        table, out = saved(folder, rows, 20), folder / f"classic{rows}"
+        classic = gwoboost("run", table, "--out", out, sets=SMALL)
+        tuned = gwoboost("run", table, "--out", folder / f"tuned{rows}", sets=("recipe=tuned",))
+        copy = f"import pandas; pandas.read_csv({str(table)!r}).to_csv({str(folder / 'copy.csv')!r}, index=False)"
+        predict = gwoboost("predict", out, table, "-o", folder / "predicted.csv").seconds
+        sweep = gwoboost("sweep", table, "bp.hidden=4,8", "--folds=2", "--out", folder / f"sweep{rows}", sets=SMALL)
+        found[f"{rows:,} rows"] = {
+            "`check`, s": gwoboost("check", table).seconds,
+            "`run`, s": classic.seconds,
+            "`run`, MB": classic.megabytes,
+            "tuned `run`, s": tuned.seconds,
+            "tuned `run`, MB": tuned.megabytes,
+            "`sweep`, s": sweep.seconds,
+            "`report`, s": gwoboost("report", out).seconds,
+            "`export`, s": gwoboost("export", out, "-o", folder / "model.xlsx").seconds,
+            "`predict`, s": predict,
+            "`predict` ÷ pandas reading and writing": predict / process(sys.executable, "-c", copy).seconds,
+            **in_python(made_up(rows, 20), out),
+        }
+        print(found, file=sys.stderr, flush=True)
+    return found
+
+
+def in_python(frame: pd.DataFrame, out: Path) -> dict[str, float]:
+    estimator = GWOBPAdaBoostRegressor(settings=dict(item.split("=") for item in SMALL))
+    return {
+        "estimator `fit`, one core, s": best_of(lambda: estimator.fit(frame.drop(columns="y"), frame["y"]), 1),
+        "`load_model().predict`, s": best_of(lambda: load_model(out).predict(frame), 1),
+    }
+
+
+def wide(folder: Path) -> dict[str, dict[str, float]]:
+    """Every default, figures off."""
+    tables = [BOSTON, *(saved(folder, *shape) for shape in ((1000, 3), (50, 401), (50, 2000)))]
+    return {
+        table.stem: {
+            f"{recipe} `run`, s": gwoboost(
+                "run", table, "--out", folder / f"{recipe}-{table.stem}", sets=(*NO_FIGURES, f"recipe={recipe}")
+            ).seconds
+            for recipe in ("classic", "tuned")
+        }
+        for table in tables
+    }
+
+
+def files(folder: Path) -> dict[str, dict[str, float]]:
+    table, series, few, out = saved(folder, 100_000, 20), folder / "series.csv", folder / "few.csv", folder / "boston"
+    hours = pd.date_range("2010-01-01", periods=100_000, freq="h", name="time")
+    made_up(100_000, 3).set_index(hours).to_csv(series)
+    pd.read_csv(BOSTON).head(100).to_csv(few, index=False)
+    gwoboost("run", BOSTON, "--out", out)
+    timings = json.loads((out / "run.json").read_text(encoding="utf-8"))["timings"]
+
+    def read(path: Path, lags: int = 0) -> float:
+        return best_of(lambda: load_dataset(DataSpec(path, lags=lags), SplitSpec()), 5)
+
+    ratios = {
+        "reading 100,000 rows ÷ `pandas.read_csv`": read(table) / best_of(lambda: pd.read_csv(table), 5),
+        "reading with 168 lags ÷ reading without": read(series, 168) / read(series),
+        "`predict` on 100 rows ÷ `import pandas`": best_of(lambda: gwoboost("predict", out, few), 7)
+        / best_of(lambda: process(sys.executable, "-c", "import pandas"), 7),
+        "Boston's figures and documents ÷ its training": timings["report_seconds"] / timings["training_seconds"],
+    }
+    return {"ratio": ratios}
+
+
+if __name__ == "__main__":
+    parts = {"rows": by_rows, "wide": wide, "files": files}
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(markdown(pd.DataFrame(parts[name](Path(scratch)))), flush=True)
