@@ -73,9 +73,9 @@ def test_paths_are_relative_to_the_file_but_set_paths_to_the_working_directory()
 
 
 VALUES = st.sampled_from(
-    ["0", "1", "-1", "0.5", "1e400", "auto", "tuned", "rt", "br", "NO", "null", "[]", "[1, 2]", "[[a]]", "{a: 1}"]
-    + ["[{hidden: 2}]", "[bp]", "0:0", "'", "*a", "&a [*a]", "!!python/name:x", "'null'", "[null]", "²", "~x"]
-) | st.text(max_size=6)
+    ["0", "1", "-1", "0.5", "1e400", "auto", "tuned", "rt", "br", "NO", "null", "[]", "[1, 2]", "[[a]]", "{a: 1}",
+     "[{hidden: 2}]", "[bp]", "0:0", "'", "*a", "&a [*a]", "!!python/name:x", "'null'", "[null]", "²", "~x"]
+) | st.text(max_size=6)  # fmt: skip
 
 
 @settings(max_examples=250)
