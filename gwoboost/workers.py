@@ -32,10 +32,11 @@ class Pool:
         for future in as_completed(numbers):
             yield numbers.pop(future), future.result()
 
-    def warm_up(self, task: Callable[[], None]) -> None:
-        """Have the workers import what they will need while this process is busy with something else."""
-        for _ in range(self.size if self.executor else 0):
-            self.executor.submit(task)  # type: ignore[union-attr]
+    def preload(self, module: str) -> None:
+        """Have local workers import what they will need while this process is busy with something else."""
+        if self.executor and not self.remote:
+            for _ in range(self.size):
+                self.executor.submit(__import__, module)
 
 
 def use_one_thread() -> None:
@@ -63,10 +64,6 @@ def _serve(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def load_trainers() -> None:
-    from . import fit  # noqa: F401
-
-
 @contextmanager
 def local_pool(jobs: int | None) -> Iterator[Pool]:
     """`jobs` fresh processes; None means one for each core."""
@@ -81,9 +78,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     lifeline, held = Pipe(duplex=False)
     executor = loky.ProcessPoolExecutor(size, initializer=_serve, initargs=(lifeline,), env=_ONE_THREAD)
     try:
-        pool = Pool(executor, size)
-        pool.warm_up(load_trainers)
-        yield pool
+        yield Pool(executor, size)
     except loky.BrokenProcessPool:
         raise UserError("A worker process was killed, most often for lack of memory. Try a lower --jobs.") from None
     finally:

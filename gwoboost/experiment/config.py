@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from functools import cache, reduce
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_type_hints
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import yaml
 from annotated_types import Ge, Gt, Le, Lt, MinLen
@@ -115,7 +116,7 @@ def checked(key: str, value: Any, place: str, folder: Path = Path()) -> Chosen:
     """{key: typed value}, or nothing for a blank that only asks for the default."""
     if key not in KEYS:
         raise UserError(f"{place}: {_unknown(key)}")
-    if value is None and "None" not in str(KEYS[key]):
+    if value is None and not _takes(KEYS[key], NoneType):
         return {}
     try:
         typed = _adapter(key).validate_python(_tidy(key, value))
@@ -146,18 +147,21 @@ def checked(key: str, value: Any, place: str, folder: Path = Path()) -> Chosen:
     return {key: tuple(dict.fromkeys(typed)) if key == "methods" else typed}
 
 
+def _takes(hint: Any, kind: type) -> bool:
+    return kind in (hint, get_origin(hint)) or any(_takes(part, kind) for part in get_args(hint))
+
+
 def _tidy(key: str, value: Any) -> Any:
     """Accept what people write for what the schema means."""
-    hint = str(KEYS[key])
     if isinstance(value, str) and key in _SPLIT_AT_COMMAS and (key != "data.lags" or not value.isdigit()):
         value = [value]
     if isinstance(value, list | tuple):
         if key in _SPLIT_AT_COMMAS:
             return [part for item in value for part in re.split(r"[,，、\s]+", str(item).lower().strip())]
         return list(value)
-    if value is not None and "tuple" in hint and key != "data.lags":
+    if value is not None and _takes(KEYS[key], tuple) and key != "data.lags":
         return [value]
-    if not isinstance(value, str) or key in PATHS or "str" in hint.replace("ge=", ""):
+    if not isinstance(value, str) or key in PATHS or _takes(KEYS[key], str):
         return value
     text = value.strip().lower()
     if key == "split.test" and (ratio := re.fullmatch(r"(\d*\.?\d+) *[:：] *(\d*\.?\d+)", text)):
