@@ -7,6 +7,7 @@ from numpy import ndarray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
+from .errors import UserError
 from .experiment.config import Chosen, checked, settings_of
 from .fit import Fitter
 from .fit.settings import Method
@@ -50,14 +51,13 @@ class BPRegressor(RegressorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2)
         given = self.get_params()
-        values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None} | (
-            given["settings"] or {}
-        )
+        values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None}
+        if twice := values.keys() & (given["settings"] or {}).keys():
+            raise UserError(f"{min(twice)} is given both as a parameter and in settings. Keep the parameter.")
         chosen: Chosen = {}
-        for key, value in values.items():
-            chosen |= checked(
-                key, value.tolist() if isinstance(value, np.generic | ndarray) else value, type(self).__name__
-            )
+        for key, value in (values | (given["settings"] or {})).items():
+            plain = value.tolist() if isinstance(value, np.generic | ndarray) else value
+            chosen |= checked(key, plain, type(self).__name__)
         seed = given["random_state"]
         seed = int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
         jobs = given.get("n_jobs") or 1

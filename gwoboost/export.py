@@ -12,6 +12,7 @@ from .errors import UserError
 from .model import Model, TargetModel
 from .storage import atomic
 
+SHEET_WIDTH = 16_000  # Excel has 16,384 columns
 _ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}
 
 
@@ -48,7 +49,7 @@ def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
     if part.half_width is not None:
         whole["half_width"] = part.half_width
     groups = {"model": whole, **members}
-    if part.alpha and "weights" in part.alpha.over:
+    if part.alpha and not len(part.alpha.leaders):  # the position is weights, not a design
         groups["alpha_wolf"] = {
             "position": part.alpha.position,
             **_layers(ensemble.members[0].network, part.alpha.position),
@@ -114,5 +115,7 @@ def _sheet(values: dict[str, Any]) -> Rows:
     """A row for each vector, and for each row of a matrix, under its name."""
     rows: list[list[Any]] = [["name", "values"]]
     for name, value in values.items():
-        rows += [[name, *row] for row in np.atleast_2d(value).tolist()]
+        for row in np.atleast_2d(value).tolist():
+            starts = range(0, len(row), SHEET_WIDTH)
+            rows += [[f"{name} (continued)" if start else name, *row[start : start + SHEET_WIDTH]] for start in starts]
     return rows

@@ -21,7 +21,7 @@ from .predictor import Prediction, Predictor
 @dataclass(frozen=True)
 class AlphaWolf:
     position: ndarray
-    over: tuple[str, ...]
+    meaning: dict[str, str]  # the settings without which the position would mean something else
     leaders: ndarray
     searched_rows: ndarray  # their fingerprints, so that a later run can refuse to test on them
 
@@ -46,6 +46,7 @@ class Model:
     features: tuple[str, ...]
     categorical: tuple[str, ...]
     impute: bool
+    lettered: bool  # the training table had no header, so the names are column letters
     series: Series
     interval: float | None
     targets: tuple[TargetModel, ...]
@@ -81,4 +82,6 @@ class Model:
 def load_model(path: str | PathLike[str]) -> Model:
     """Open a .npz file from a run folder, or the model.npz of the folder given."""
     file = Path(path)
+    if (file / "run.json").exists() and not (file / "model.npz").exists():
+        raise UserError(f"{file} holds no model. Only network methods save one, once the first seed has finished.")
     return storage.load(file / "model.npz" if file.is_dir() else file, Model)

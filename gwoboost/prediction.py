@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .data.cells import EMPTY, MISSING, NUMBER
+from .data.cells import EMPTY, MISSING, NUMBER, WORD
 from .data.output import EXCEL_ROWS, guard, write_csv, write_workbook
 from .data.spec import DataSpec
-from .data.table import Table, read_table
+from .data.table import Table, concerning, read_table
 from .errors import UserError, listing
 from .model import Model
 from .predictor import Prediction
@@ -29,10 +30,14 @@ class Written:
 
 def predict_file(model: Model, spec: DataSpec, out: Path | None, steps: int) -> Written:
     out = _destination(spec.path, out)
-    table = read_table(spec, model.columns)
-    rows = _rows_to_write(table)
+    table = read_table(spec, list(spec.features or model.columns))
+    rows = _rows_to_write(table, model)
     if not model.series.lags:  # in a series, a blank or summary row must stay out of the history
-        table = replace(table, rows=rows, columns=[replace(column, rows=rows) for column in table.columns])
+        notes = [note for note in table.notes if not note.startswith("Skipped") or len(rows) == len(table.rows)]
+        table = replace(table, rows=rows, columns=[replace(c, rows=rows) for c in table.columns], notes=notes)
+    table = _with_stand_ins(table, model, spec.features)
+    if spec.day_first is not None:
+        model = replace(model, series=replace(model.series, day_first=spec.day_first))
     result = model.predict_table(table, steps)
     added = len(result.remarks) - len(table.rows)
     # Where each predicted row goes among the written ones; those in between are not part of the table.
@@ -71,10 +76,27 @@ def _destination(source: Path, out: Path | None) -> Path:
     return out
 
 
-def _rows_to_write(table: Table) -> np.ndarray:
-    """From the table's first row to the first blank row under its last."""
-    below = table.grid.kinds[table.rows[-1] + 1 :].any(axis=1)
-    return np.arange(table.rows[0], table.rows[-1] + 1 + np.argmin(np.r_[below, False]))
+def _with_stand_ins(table: Table, model: Model, names: tuple[str, ...] | None) -> Table:
+    if names is None:
+        lettered = [f"The inputs are columns {listing(model.features)}, as in training; data.features chooses others."]
+        return replace(table, notes=table.notes + lettered) if model.lettered and model.features else table
+    with concerning(table.source):
+        columns = table.select(names, "data.features")
+        if len(columns) != len(model.features):
+            raise UserError(f"data.features must name one column for each of {listing(model.features)}, in order.")
+    return replace(table, aliases=dict(zip(model.features, columns)))
+
+
+def _rows_to_write(table: Table, model: Model) -> np.ndarray:
+    """From under the header and its units to the first blank row under the table's last."""
+    kinds, first = table.grid.kinds, table.rows[0]
+    inputs = [column.index for name in model.features if (column := table.named(name))]
+    while table.header is not None and first - 1 > table.header and kinds[first - 1].any():
+        if (kinds[first - 1, inputs] == WORD).any() and not (kinds[first - 1, inputs] == NUMBER).any():
+            break
+        first -= 1
+    below = kinds[table.rows[-1] + 1 :].any(axis=1)
+    return np.arange(first, table.rows[-1] + 1 + np.argmin(np.r_[below, False]))
 
 
 def _new_columns(model: Model, result: Prediction) -> dict[str, np.ndarray]:
@@ -117,12 +139,14 @@ def _own_cells(table: Table, rows: np.ndarray, as_workbook: bool) -> Iterator[li
 
 def _added_cells(table: Table, model: Model, result: Prediction, added: int) -> Iterator[list[Any]]:
     time = table.named(model.series.time or "")
-    times = [""] * added if result.added_times is None else result.added_times.tolist()
+    times: list[Any] = [""] * added if result.added_times is None else result.added_times.tolist()
+    zone = time and re.search(r":\d\d([-+]\d\d:?\d\d|Z)$", table.grid.text(time.rows[-1], time.index))
     for stamp in times:
-        yield [
-            (int(stamp) if type(stamp) is float and stamp.is_integer() else stamp) if c is time else ""
-            for c in table.columns
-        ]
+        if zone:  # the clock runs in UTC
+            stamp = stamp.replace(tzinfo=UTC).astimezone(datetime.strptime(zone[1], "%z").tzinfo).isoformat()
+        elif type(stamp) is float and stamp.is_integer():
+            stamp = int(stamp)
+        yield [stamp if column is time else "" for column in table.columns]
 
 
 def _summary(table: Table, result: Prediction, model: Model) -> list[str]:

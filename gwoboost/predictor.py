@@ -37,7 +37,7 @@ class Predictor:
 
     def __init__(self, model: "Model", table: Table, steps: int) -> None:
         self.model, self.series, self.table = model, model.series, table
-        self.columns = table.require(model.columns)
+        self.columns = table.require(model.columns, model.lettered)
         self._put_in_order(steps)
         size = len(table.rows) + self.added
         self.result = result = Prediction(np.full(size, "", object), np.zeros(size, bool), notes=self.notes)
@@ -141,12 +141,8 @@ class Predictor:
         for name in self.model.features:
             column = values[name] = values[name].copy()
             known = np.flatnonzero(~absent(column))
-            if (
-                name not in series.known_ahead
-                and len(known)
-                and (last := max(known[-1], end - 1)) + series.horizon < total - 1
-            ):
-                column[last + 1 :] = column[last]
+            if name not in series.known_ahead and len(known) and known[-1] + series.horizon < total - 1:
+                column[known[-1] + 1 :] = column[known[-1]]
                 held.append(name)
         if held:
             self.notes.append(f"The table lacks future values of {listing(held)}, so the last known ones are held.")

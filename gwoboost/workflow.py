@@ -14,7 +14,7 @@ import pandas as pd
 from .data.output import csv_cells, write_csv
 from .data.split import split_kind
 from .errors import UserError
-from .experiment.config import Chosen, checked, dump, read_source, resolve
+from .experiment.config import Chosen, checked, dump, override, read_source, resolve
 from .experiment.folder import RunFolder, claim_folder
 from .experiment.prepare import opening_notes, prepare
 from .experiment.results import Results
@@ -50,7 +50,7 @@ def compare(
     """
     chosen = read_source(Path(source))
     for key, value in (settings or {}).items():
-        chosen |= checked(key, value, "settings")
+        chosen = override(chosen, checked(key, value, "settings"))
     with local_pool(jobs) as pool:
         return start(chosen, seeds, Path(out) if out else None, pool, Listener(), optimisers)
 
@@ -168,11 +168,16 @@ def sweep(
     scoring = Sweep(experiment, chosen, list(grid), folds)
     for note in opening_notes(experiment):
         listener.note(note)
+    folds = len(scoring.folds) // len(experiment.dataset.samples)
     listener.note(f"Scoring {config.main} by {folds}-fold cross-validation inside the training rows.")
     with _new_folder(out, f"{config.name}-sweep") as path:
         table = scoring.run(pool, listener)
+        if table.iloc[:, -3].duplicated().any():
+            listener.note(f"Warning: some settings score exactly alike, so a swept key has no effect on {config.main}.")
         header, *rows = frame_rows(table)
         write_csv(path / "sweep.csv", header, csv_cells(rows))
-        write_text(path / "best.yaml", dump(chosen | grid[int(table["rank"].argmin())], path))
+        # Another split would test on the rows that chose these settings.
+        best = {"split.seed": config.seed} | override(chosen, grid[int(table["rank"].argmin())])
+        write_text(path / "best.yaml", dump(best, path))
         draw(sweep_chart(table, Words(config.report.language), Fonts()), path)
     return table, path

@@ -87,6 +87,8 @@ def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table):
     assert same_weights(load_model("out"), load_model("reused"))
     assert record("reused")["searches"]["gwo"]["fits"] == 0
     assert "test rows" in run("search.start_from=out/alpha_wolf.npz", "seed=1", out="leak", code=2).err
+    assert "bp.rank" in run("search.start_from=out/alpha_wolf.npz", "bp.rank=1", out="other", code=2).err
+    assert "no method uses" in run("search.start_from=out/alpha_wolf.npz", "methods=pso-bp", out="other", code=2).err
     table[::-1].to_csv("table.csv", index=False)
     assert "test rows" in run("search.start_from=out/alpha_wolf.npz", out="leak", code=2).err
 
@@ -103,6 +105,7 @@ def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table):
         (["methods=[wolf-bp]"], "no optimiser 'wolf'"),
         (["boost.members=[{hidden: 3}, {hidden: 4}]"], "bp-adaboost"),
         (["bp.hidden=[4000, 4000]"], "the limit is"),
+        (["search.over=activation"], "Nothing is left to search"),
         (["data.lags=3", "split.kind=random"], "leak"),
     ],
 )
@@ -170,6 +173,18 @@ def test_a_key_that_is_set_is_not_searched(run, table):
     assert {(network.hidden, network.activation) for network in networks} == {((5,), "logistic")}
 
 
+def test_a_saved_config_does_not_undo_an_override(run, table):
+    run(*TUNED)
+    run("bp.hidden=5", source="out/config.yaml", out="again")
+    assert {member.network.hidden for member in load_model("again").targets[0].ensemble.members} == {(5,)}
+    assert "change nothing" in run("recipe=classic", source="out/config.yaml", out="classic", code=2).err
+
+
+def test_tuned_members_get_defaults_that_suit_their_trainer(run, table):
+    run("recipe=tuned", "methods=bp-adaboost", "boost.members=[{trainer: lm}]")
+    assert read("out/metrics.csv").r2.iloc[0] > 0.97
+
+
 def test_several_targets_are_fitted_apart_and_predicted_together(cli, run, table):
     table.assign(z=table.a * 3 + table.b**2).to_csv("table.csv", index=False)
     run("data.target=[y, z]")
@@ -198,6 +213,9 @@ def test_sweep_picks_from_training_rows_alone(cli, run, table):
     table.to_csv("table.csv", index=False)
     cli(*arguments, "--out=second")
     assert read("first/sweep.csv").equals(read("second/sweep.csv")) and len(read("first/sweep.csv")) == 4
+    cli("compare", "first/best.yaml", "--seeds=3", "--jobs=1", "--out=seeds")
+    assert set(held_out("seeds").row) == set(held_out().row)  # no seed tests on a row that the sweep saw
+    assert set(read("seeds/tests.csv").test) == {"paired-t"}
     assert Path("first/sweep.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import ROOT, TUNED, held_out, made_up, read, workbook, write
 from openpyxl import load_workbook
-from scipy.io import loadmat
+from scipy.io import loadmat, savemat
 
 from gwoboost import UserError, load_model
 
@@ -48,6 +48,31 @@ def test_predict_names_missing_columns_and_never_overwrites_its_input(cli, run, 
     table.drop(columns="b").to_csv("new.csv", index=False)
     assert "no column b" in cli("predict", "out", "new.csv", code=2).err
     assert "the table itself" in cli("predict", "out", "table.csv", "-o", "table.csv", code=2).err
+
+
+def test_unusable_rows_at_the_top_and_in_the_middle_are_kept(cli, run, table):
+    run()
+    write("new.csv", "id,a,b,c\nS1,,,\nS2,x,y,3\nS3,0,1,0\nS4,<0.1,<0.1,low\nS5,1,0,0\nS6,0,0,1\n")
+    cli("predict", "out", "new.csv")
+    assert read("new_predicted.csv").predicted_y.notna().tolist() == [False, False, True, False, True, True]
+
+
+def test_a_name_is_never_matched_to_a_letter_or_to_another_inputs_column(cli, run, table):
+    table.set_axis(["B", "t", "T", "y"], axis=1).to_csv("table.csv", index=False)
+    run()
+    assert "no column t" in cli("predict", "out", write("new.csv", "B,T\n0.1,0.2\n"), code=2).err
+    assert "no header" in cli("predict", "out", write("new.csv", "0.3,0.2,0.1\n"), code=2).err
+    cli("predict", "out", "new.csv", "--set", "data.features=[C, B, A]")
+    assert read("new_predicted.csv").predicted_y[0] == pytest.approx(load_model("out").predict([[0.1, 0.2, 0.3]])[0])
+
+
+def test_another_matlab_variable_can_stand_in(cli, run):
+    values = made_up().to_numpy()
+    savemat("table.mat", {"P_train": values[:70, :3].T, "T_train": values[:70, 3], "P_test": values[70:, :3].T})
+    run("data.features=P_train", "data.target=T_train", source="table.mat")
+    cli("predict", "out", "table.mat", "--set", "data.features=P_test")
+    expected = load_model("out").predict(values[70:, :3])
+    assert read("table_predicted.csv").predicted_T_train.to_numpy() == pytest.approx(expected)
 
 
 def test_a_missing_value_is_filled_with_the_training_median(run, table):
@@ -108,13 +133,22 @@ def test_a_format_1_run_folder_still_opens(cli):
         assert json.loads(archive["content"].item())["method"] == "gwo-bp" and archive["position"].ndim == 1
 
 
+def test_a_wide_model_fits_within_excels_columns(cli, run):
+    np.savetxt("table.csv", np.random.default_rng(0).normal(size=(12, 301)), delimiter=",")
+    run("methods=gwo-bp", "bp.hidden=60", "data.header=false")
+    cli("export", "out/alpha_wolf.npz", "-o", "wide.xlsx")
+    wolf = exported("wide.xlsx")["alpha_wolf"]
+    position = np.c_[wolf["position"], wolf["position (continued)"]][0]
+    assert position == pytest.approx(load_model("out/alpha_wolf.npz").targets[0].alpha.position)
+
+
 def exported(path):
     """{group: {name: 2-D array}}, whichever the file type."""
     if path.endswith(".mat"):
         groups = {name: value[0, 0] for name, value in loadmat(path).items() if not name.startswith("__")}
         return {group: {name: values[name] for name in values.dtype.names} for group, values in groups.items()}
     groups = {}
-    for sheet in load_workbook(path):
+    for sheet in load_workbook(path, read_only=True):
         for name, *cells in list(sheet.values)[1:]:
             groups.setdefault(sheet.title, {}).setdefault(name, []).append([c for c in cells if c is not None])
     return {group: {name: np.array(rows) for name, rows in values.items()} for group, values in groups.items()}

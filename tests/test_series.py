@@ -62,11 +62,49 @@ def test_ambiguous_and_repeated_timestamps_get_a_message():
         dataset(hourly().iloc[[0, 1, 2, 3, 3, 4, 5]], lags=1)
 
 
-@pytest.mark.parametrize("frequency", ["15min", "D", "B", "W", "MS", "ME", "QE", "YS"])
+@pytest.mark.parametrize("frequency", ["15min", "D", "B", "W", "30D", "MS", "ME", "QS", "QE", "6MS", "YS"])
 def test_regular_series_have_no_gap_and_are_sorted(frequency):
     frame = pd.DataFrame({"date": pd.date_range("1990-01-01", periods=40, freq=frequency), "y": np.arange(40) + 0.5})
-    (samples,) = dataset(frame[::-1], lags=2).samples
-    assert samples.y.tolist() == frame.y[2:].tolist()
+    found = dataset(frame[35::-1], lags=2)
+    (samples,) = found.samples
+    assert samples.y.tolist() == frame.y[2:36].tolist()
+    assert (found.series.clock.following(samples.times[-1], 4) == frame.date[36:]).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("trade", [20240131, 20240201, 20240202, 20240203]),
+        ("年份(年)", [2020, 2021, 2022, 2023]),
+        ("月份", [2023.1, 2023.11, 2023.12, 2024.01]),
+        ("t", ["2023年第三季度", "2023年第四季度", "2024年第一季度", "2024年第二季度"]),
+    ],
+)
+def test_a_newest_first_series_is_turned_round(name, times):
+    (samples,) = dataset(pd.DataFrame({name: times, "y": [1.5, 2.5, 3.5, 4.5]})[::-1], lags=1).samples
+    assert samples.y.tolist() == [2.5, 3.5, 4.5]
+
+
+def test_a_test_table_takes_its_history_from_the_training_table(run):
+    frame = hourly()
+    frame.to_csv("whole.csv", index=False)
+    frame[:-24].to_csv("table.csv", index=False)
+    frame[-24:].to_csv("test.csv", index=False)
+    run("data.lags=24", "split.test=24", source="whole.csv", out="whole")
+    run("data.lags=24", "split.test_path=test.csv")
+    assert held_out().predicted.tolist() == held_out("whole").predicted.tolist()
+    assert "starts before" in run("data.lags=24", "split.test_path=whole.csv", out="overlap", code=2).err
+
+
+def test_added_steps_keep_the_utc_offset_and_hold_the_last_known_input(cli, run):
+    frame = hourly()
+    frame.assign(time=frame.time.dt.strftime("%Y-%m-%dT%H:%M+08:00"), heat=frame.heat[:-1]).to_csv(
+        "table.csv", index=False
+    )
+    run("data.lags=2")
+    cli("predict", "out", "table.csv", "--steps=2")
+    last = read("table_predicted.csv").iloc[-1]
+    assert last.time == "2024-01-11T01:00:00+08:00" and 8 < last.predicted_load < 12
 
 
 @given(st.sets(st.integers(3, 50), max_size=6), st.booleans(), st.integers(1, 3))

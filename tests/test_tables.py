@@ -52,6 +52,15 @@ LAYOUTS = {
     "offset": [[], [], *([None, None, *row] for row in [NAMES, *ROWS])],
     "running id": [["序号", *NAMES, "备注"], *([i, *row] for i, row in enumerate(ROWS, 1))],
     "labelled mean": [["样本", *NAMES], *([f"S{i}", *row] for i, row in enumerate(ROWS)), ["平均", *VALUES.mean(0)]],
+    "several statistics": [
+        ["样本", *NAMES],
+        *([f"S{i}", *row] for i, row in enumerate(ROWS)),
+        ["平均值", *VALUES.mean(0).round(2)],
+        ["变异系数", 1, 2, 3, 4],
+    ],
+    "totals anywhere": [["地区", *NAMES], ["合 计", 9, 9, 9, 9], *([f"S{i}", *row] for i, row in enumerate(ROWS))],
+    "bare extremes": [NAMES, *ROWS, [], VALUES.max(0).tolist(), VALUES.min(0).tolist()],
+    "id typed twice": [["序号", *NAMES], *([max(i, 2), *row] for i, row in enumerate(ROWS, 1))],
     "bare total": [NAMES, *ROWS, VALUES.sum(0).tolist()],
     "note beside": [NAMES, [*ROWS[0], None, "max", 3.5], *ROWS[1:]],
     "scratch below": [NAMES, *ROWS, [], [], [None, 0.52]],
@@ -126,6 +135,31 @@ def test_unformatted_excel_dates_order_the_rows_and_remarks_are_no_feature():
     rows = [[45_315 - i, *row, "retested" if i % 2 else "ok"] for i, row in enumerate(ROWS)]
     found = load(workbook(s=[["日期", *NAMES, "备注"], *rows]))
     assert (found.features, found.samples[0].times[0]) == (NAMES[:3], np.datetime64("2024-01-01"))
+
+
+@pytest.mark.parametrize("names", [["Na", "K"], ["average", "good"], ["poor", "average"]])
+def test_a_category_is_not_taken_for_a_blank_or_a_summary(names):
+    (samples,) = load(workbook(s=[["kind", *NAMES], *([names[i % 2], *row] for i, row in enumerate(ROWS))])).samples
+    assert samples.inputs["kind"].tolist() == [name.lower() for name in names] * 12
+
+
+def test_cells_merged_down_a_column_belong_to_every_row():
+    book = load_workbook(workbook(s=[["因素", None, None, "强度"], [*NAMES[:3], None], *ROWS]))
+    for cells in ("A1:C1", "D1:D2", "A3:A5"):
+        book.active.merge_cells(cells)
+    book.save("table.xlsx")
+    assert load("table.xlsx").features == NAMES[:3]
+    assert numbers("table.xlsx")[:4, 0].tolist() == VALUES[[0, 0, 0, 3], 0].tolist()
+
+
+def test_a_repeated_name_over_units_is_still_the_header():
+    assert load(workbook(s=[["T", "T", "p", "y"], ["℃", "K", "MPa", "%"], *ROWS])).targets == ["y"]
+
+
+def test_a_mostly_undetected_target_is_an_error_and_not_free_text():
+    rows = [[*row[:3], "未检出" if i % 3 else row[3]] for i, row in enumerate(ROWS)]
+    with pytest.raises(UserError, match="D3"):
+        load(workbook(s=[NAMES, *rows]))
 
 
 def test_a_copy_of_the_target_and_duplicated_rows_are_warned_of(cli):

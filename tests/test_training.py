@@ -121,6 +121,13 @@ def test_training_always_ends_with_finite_weights(trainer, rows, size):
     assert np.isfinite(trained.weights).all()
 
 
+def test_diverged_weights_are_not_kept():
+    network, data, start = problem(30)
+    spec = BPSpec(trainer="gd", rate=5, decay=1e-4, epochs=10)
+    error = Loss(network, data)
+    assert error(Training(network, spec, data, data[:0])(start, np.random.default_rng(0)).weights) <= error(start)
+
+
 def test_nguyen_widrow_spreads_the_units():
     network = Network(6, (12,), "tanh")
     layer = network.layers(network.nguyen_widrow(np.random.default_rng(0)))[0]

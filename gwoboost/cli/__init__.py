@@ -92,10 +92,10 @@ def compare(
     """Repeat a run over many seeds: mean ± SD, and paired tests between the methods."""
     with _session(jobs, scheduler) as (pool, display):
         from .. import workflow
-        from ..experiment.config import read_sets, read_source
+        from ..experiment.config import override, read_sets, read_source
 
         chosen = read_source(source) if source else workflow.latest_settings(display)
-        results = workflow.start(chosen | read_sets(sets or []), seeds, out, pool, display)
+        results = workflow.start(override(chosen, read_sets(sets or [])), seeds, out, pool, display)
     print(f"Run folder: {results.folder.path}")
 
 
@@ -133,14 +133,13 @@ def sweep(
     """Score settings by cross-validation inside the training rows, and write the best as a config."""
     with _session(jobs, scheduler) as (pool, display):
         from .. import workflow
-        from ..experiment.config import read_sets, read_source
+        from ..experiment.config import override, read_sets, read_source
         from ..experiment.sweep import read_grid
         from ..report.words import number
         from .display import print_table
 
-        table, path = workflow.sweep(
-            read_source(source) | read_sets(sets or []), read_grid(grid), folds, out, pool, display
-        )
+        chosen = override(read_source(source), read_sets(sets or []))
+        table, path = workflow.sweep(chosen, read_grid(grid), folds, out, pool, display)
     rows = [[*row[:-3], *map(number, row[-3:-1]), row[-1]] for row in table.sort_values("rank").itertuples(index=False)]
     print_table("Cross-validated error, best first", list(table.columns), rows, len(table.columns) - 3)
     print(f"To test the winner: gwoboost run {path / 'best.yaml'}")

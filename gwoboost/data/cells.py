@@ -40,6 +40,8 @@ def column_index(letters: str) -> int:
 
 def read_cell(text: str, decimal: str | None) -> tuple[int, float]:
     """`decimal` is None where the file does not show whether 1,234 is about one or about a thousand."""
+    if text.strip() == "Na":  # sodium
+        return WORD, math.nan
     text = key(text).replace("−", "-")
     if not text:
         return EMPTY, math.nan

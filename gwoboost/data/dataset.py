@@ -12,7 +12,7 @@ from numpy import ndarray
 from ..errors import UserError, listing
 from .grid import MAX_CELLS
 from .roles import Roles, assign_roles
-from .series import Frame, Series, absent, gap_notes, time_order
+from .series import Frame, Series, Timeline, absent, gap_notes, time_order
 from .spec import DataSpec, SplitSpec
 from .table import Table, concerning, read_table
 from .times import Clock, meaningful_cycles
@@ -56,6 +56,7 @@ class Dataset:
     categorical: set[str]
     series: Series
     impute: bool
+    lettered: bool  # the table has no header
     samples: list[Samples] = field(default_factory=list)  # one for each target
     own_rows: list[int] = field(default_factory=list)  # how many of those are not from split.test_path
     readings: list[dict[str, Any]] = field(default_factory=list)  # how each file was read
@@ -79,15 +80,20 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
                 f"no column is left to predict {roles.targets[0].name} from. To forecast it from its own past, "
                 "set data.lags, for example to 12." + (f" Or name one in data.features ({unused})." if unused else "")
             )
-        dataset = Dataset([c.name for c in roles.features], roles.categorical, series, spec.missing == "median")
+        dataset = Dataset(
+            [c.name for c in roles.features], roles.categorical, series, spec.missing == "median", table.header is None
+        )
         dataset.notes += table.notes + roles.notes
-        dataset.samples = _samples(dataset, table, roles, times, spec)
+        timeline = _timeline(dataset, table, roles, times, spec)
+        dataset.samples = _samples(dataset, timeline, table, roles, spec)
         dataset.own_rows = [len(samples) for samples in dataset.samples]
         dataset.notes += [note for samples in dataset.samples for note in _copies(samples, dataset)]
     if len(table.columns) > len(table.rows) and table.header is None:
         dataset.notes.append("There are more columns than rows. If each column is a sample, set data.transpose: true.")
     if split.test_path:
-        _add_test_table(dataset, roles, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None))
+        _add_test_table(
+            dataset, roles, timeline, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None)
+        )
     return dataset
 
 
@@ -102,59 +108,66 @@ def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
     return replace(series, time=roles.time.name, clock=Clock.of(distinct), cycles=cycles)
 
 
-def _add_test_table(dataset: Dataset, roles: Roles, spec: DataSpec) -> None:
+def _add_test_table(dataset: Dataset, roles: Roles, past: Timeline, spec: DataSpec) -> None:
     table = read_table(spec, [*dataset.features, *dataset.targets])
     with concerning(spec.path):
-        same = table.require([*dataset.features, *dataset.targets, *filter(None, [dataset.series.time])])
+        same = table.require(
+            [*dataset.features, *dataset.targets, *filter(None, [dataset.series.time])], dataset.lettered
+        )
         time = same.get(dataset.series.time or "")
         targets, features = ([same[name] for name in dataset.targets], [same[name] for name in dataset.features])
         unused = {c: "not in the training table" for c in table.columns if c not in map(table.named, same)}
         roles = replace(roles, targets=targets, features=features, time=time, unused=unused)
         known = len(dataset.notes)
         dataset.notes += table.notes
-        tests = _samples(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
+        timeline = _timeline(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
+        tests = _samples(dataset, timeline.after(past, dataset.series), table, roles, spec)
         dataset.notes[known:] = [f"{spec.path.name}: {note}" for note in dataset.notes[known:]]
-        for own, test in zip(dataset.samples, tests):
-            if spec.lags and own.times is not None and test.times is not None and test.times[0] <= own.times[-1]:
-                raise UserError("it starts before the training table ends. Test a forecast on later rows only.")
         dataset.samples = [own.followed_by(test) for own, test in zip(dataset.samples, tests)]
 
 
-def _samples(dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec) -> list[Samples]:
+def _timeline(dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec) -> Timeline:
     series, notes = dataset.series, dataset.notes
     for column in [*roles.features, *roles.targets]:
         if column.name not in roles.categorical:
             column.refuse_words()
-    blanks = _blank_cells(roles, spec, notes)
     order = np.arange(len(table.rows)) if times is None else time_order(times)
     pick = slice(None) if times is None else order
     times = None if times is None else times[order]
-    steps = order[:0]
+    steps, rows = order[:0], table.grid.row_numbers(table.rows[order])
     if series.lags:
         if len(order) * len(series.lags) > MAX_CELLS:
             raise UserError(f"data.lags makes over {MAX_CELLS:,} cells. List just the lags needed, like [1, 2, 24].")
         steps = series.steps(table, roles.time, order, times)
-        notes += gap_notes(series, steps, times, table.grid.row_numbers(table.rows[order]))
-    columns = {c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in roles.features}
-    every = []
+        notes += gap_notes(series, steps, times, rows)
+    used = [*roles.features, *roles.targets]
+    columns = {c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in used}
+    return Timeline(columns, rows, steps, times)
+
+
+def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, spec: DataSpec) -> list[Samples]:
+    series, notes, steps, times = dataset.series, dataset.notes, timeline.steps, timeline.times
+    blanks, every = _blank_cells(roles, spec, notes), []
+    columns = {name: timeline.columns[name] for name in dataset.features}
     for target in roles.targets:
-        y = target.numbers[pick]
+        y = timeline.columns[target.name]
         inputs = series.inputs(columns, target.name, y, steps, times)
-        usable = ~np.isnan(y)
+        usable = ~np.isnan(y) & (timeline.rows > 0)
         for name, values in inputs.items():
             if not (dataset.impute and name in columns):
                 usable &= ~absent(values)
         kept = np.flatnonzero(usable)
         if not len(kept):
             cause = "Use fewer data.lags" if series.lags else "Drop the emptiest columns or set data.missing: median"
-            raise UserError(f"no row has {target.name} and all of its inputs. {cause}. {' '.join(notes)}")
+            lacks = [note for note in notes if "blank" in note or "gap" in note]
+            raise UserError(" ".join([f"no row has {target.name} and all of its inputs. {cause}.", *lacks]))
         if len(kept) < len(table.rows):
             why = "a value or the history that the lags need" if series.lags else "a value"
             notes.append(
                 f"{target.name}: {len(table.rows) - len(kept):,} of {len(table.rows):,} rows skipped for lack of {why}."
             )
         keep = slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept  # a slice copies nothing
-        rows = table.grid.row_numbers(table.rows[order][keep])
+        rows = timeline.rows[keep]
         latest = y[:0]
         if series.lags:
             (origin,) = replace(series, lags=(1,)).inputs({}, "", y, steps, None).values()

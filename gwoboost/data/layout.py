@@ -10,13 +10,8 @@ from numpy import ndarray
 from ..errors import UserError, listing
 from .cells import EMPTY, NUMBER, WORD, key
 from .grid import Grid
+from .summaries import without_summaries
 from .times import looks_like_date
-
-MAX_SUMMARY_ROWS = 8
-_SUMMARY = re.compile(
-    r"(平均|均值|合计|总计|总和|求和|标准差|标准偏差|方差|最大|最小|中位数)[值数]?"
-    r"|mean|average|avg|(grand )?total|sum|std|st ?dev|sd|standard deviation|variance|max(imum)?|min(imum)?|median"
-)
 
 
 class Layout:
@@ -52,7 +47,7 @@ class Layout:
         self.rows = self.rows[self.rows > (-1 if self.header is None else self.header)]
         if not len(self.rows):
             raise UserError("it has a header but no rows under it. If the first row is data, set data.header: false.")
-        self._drop_summaries()
+        self.rows = without_summaries(grid, self.rows, self.numeric)
         self.names = self._names()
         self._refuse_misreadings(automatic=header == "auto")
         self._note_skipped()
@@ -81,18 +76,20 @@ class Layout:
         cuts = np.setdiff1d(inside, repeats)
         parts = [part for part in np.split(data, data.searchsorted(cuts)) if len(part)]
         main = max(parts, key=len)
+        first, last = main[0], main[-1]
         for part in parts:
             before = part[0] < main[0]
             between = slice(part[-1], main[0]) if before else slice(main[-1], part[0])
             apart = self.blank[between].any() or (before and self.words[part].all())
-            if part is not main and not (apart and len(part) <= max(3, len(main) / 5)):
+            if above and not apart:  # mistyped cells under one header, named where they matter
+                first, last = min(first, part[0]), max(last, part[-1])
+            elif part is not main and not (apart and len(part) <= max(3, len(main) / 5)):
                 row = cuts[cuts >= between.start][0]
                 column = next(j for j in self.numeric if self.grid.kinds[row, j] == WORD)
                 raise UserError(
                     f"cell {self.grid.address(row, column)} holds {self.grid.text(row, column)!r} among numbers. "
                     "Correct it or, if another table starts there, give one table's range in data.cells."
                 )
-        first, last = main[0], main[-1]
         while first > 0 and self._continues(first - 1):
             first -= 1
         while last + 1 < len(self.blank) and self._continues(last + 1):
@@ -116,9 +113,16 @@ class Layout:
             elif candidates:
                 break
         first = int(self.rows[0])
+        if len(self.expected) > 1:  # known names mark the header even above unusable rows
+            candidates += [row for row in range(first)[-20:] if self._matches(row) == len(self.expected)][-1:]
         if candidates and not (self.words[first] and self._matches(first) > max(map(self._matches, candidates))):
-            return max(candidates, key=lambda row: (self._matches(row), len(set(self._texts(row)) - {""})))
+            return max(candidates, key=lambda row: (self._matches(row), self._name_count(row)))
         return first if forced or self._names_are_numbers(first) else None
+
+    def _name_count(self, row: int) -> int:
+        """One name may repeat, as for a quantity in two units."""
+        names = list(filter(None, self._texts(row)))
+        return min(len(names), len(set(names)) + 1)
 
     def _matches(self, row: int) -> int:
         return len(self.expected & set(map(key, self._texts(row))))
@@ -146,33 +150,6 @@ class Layout:
                 "data. Set data.header: true or false, and correct any mistyped cell."
             )
         return False
-
-    def _drop_summaries(self) -> None:
-        for count in range(min(MAX_SUMMARY_ROWS, len(self.rows) - 3), 0, -1):
-            rows, last = self.rows[:-count], self.rows[-count:]
-            if all(self._is_summary(row, rows) for row in last):
-                self.rows = rows
-                return
-
-    def _is_summary(self, row: int, rows: ndarray) -> bool:
-        grid = self.grid
-        for j in np.flatnonzero(grid.kinds[row] == WORD):
-            if _SUMMARY.fullmatch(key(grid.text(row, j)).rstrip(":.")):
-                texts = rows[grid.kinds[rows, j] == WORD]  # it may be a category: poor, average, good
-                return not any(_SUMMARY.fullmatch(key(str(cell))) for cell in set(grid.objects[int(j)][texts]))
-        columns = [j for j in self.numeric if grid.kinds[row, j] == NUMBER]
-        fitting = {"mean", "sum", "sd"}
-        for j in columns:
-            values = grid.numbers[rows, j]
-            values = values[~np.isnan(values)]
-            if len(values) < 3 or not (sd := values.std(ddof=1)):
-                columns = columns[1:]
-                continue
-            statistics = {"mean": values.mean(), "sum": values.sum(), "sd": sd}
-            fitting = {name for name in fitting if abs(statistics[name] - grid.numbers[row, j]) <= 0.004 * sd}
-            if not fitting:
-                return False
-        return len(columns) > 1
 
     def _names(self) -> dict[int, str]:
         """By column, for each column with a name or a value. A merged header cell's name is a row or two away."""

@@ -41,6 +41,10 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     if not time and dates_order_rows and len(dates) == 1 and dates[0] not in targets:
         time = dates[0]
     notes = []
+    if spec.lags and not time:
+        if len(dates) > 1:
+            raise UserError(f"{listing(c.name for c in dates)} all hold dates. Name the one to go by in data.time.")
+        notes.append("There is no time column, so the rows are taken as consecutive steps, oldest first.")
     if not targets:
         targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time])]
         notes.append(f"Took the last numeric column, {targets[0].name}, as the target; data.target chooses another.")

@@ -39,7 +39,7 @@ class Series:
         if time is None or times is None or self.clock is None:
             spacing = np.diff(table.rows[order])  # a blank or skipped row is a gap
             return spacing // max(1, np.gcd.reduce(spacing, initial=0))
-        steps = self.clock.steps(times)
+        steps = self.spacing(times)
         for i in np.flatnonzero(steps == 0)[:1]:
             first, second = time.address(order[i]), time.address(order[i + 1])
             fault = "repeat one timestamp" if times[i] == times[i + 1] else "are less than one step apart"
@@ -47,7 +47,12 @@ class Series:
                 f"cells {first} and {second} {fault} ({times[i + 1]}), and lags need one row a step. Merge or remove "
                 f"such rows, or list {time.name} in data.drop to take the rows as consecutive steps."
             )
-        return np.where(steps <= MAX_HOLIDAY + 1, 1, steps) if self.clock.unit == "weekday" else steps
+        return steps
+
+    def spacing(self, times: ndarray) -> ndarray:
+        clock = self.clock or Clock.of(times)
+        steps = clock.steps(times)
+        return np.where(steps <= MAX_HOLIDAY + 1, steps.clip(max=1), steps) if clock.unit == "weekday" else steps
 
     def inputs(self, columns: Frame, target: str, y: ndarray, steps: ndarray, times: ndarray | None) -> Frame:
         """The lags come first, nearest first. An input that falls in a gap or before the start is missing."""
@@ -69,6 +74,26 @@ class Series:
             for name, values in columns.items():
                 frame[name] = values if name in self.known_ahead else earlier(spread(values), self.horizon)
         return frame if times is None else frame | {f"[{k}]": v for k, v in calendar(times, self.cycles).items()}
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A table's columns, in time order if it has one."""
+
+    columns: Frame
+    rows: ndarray  # numbered as the user sees them; 0 for a row that is only history
+    steps: ndarray
+    times: ndarray | None
+
+    def after(self, past: "Timeline", series: Series) -> "Timeline":
+        """With `past` as history for the lags, where the times show how the two join."""
+        if not (series.lags and series.clock) or self.times is None or past.times is None:
+            return self
+        times = np.concatenate([past.times, self.times])
+        if (times[1:] <= times[:-1]).any():
+            raise UserError("it starts before the training table ends. Test a forecast on later rows only.")
+        columns = {name: np.concatenate([past.columns[name], values]) for name, values in self.columns.items()}
+        return Timeline(columns, np.r_[0 * past.rows, self.rows], series.spacing(times).clip(1), times)
 
 
 def time_order(times: ndarray) -> ndarray:

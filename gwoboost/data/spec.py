@@ -39,5 +39,6 @@ class DataSpec:
 class SplitSpec:
     kind: Literal["auto", "random", "chronological"] = "auto"
     test: Annotated[float, Gt(0), Le(10**9)] = 0.2
+    seed: Annotated[int, Ge(0), Le(2**62)] | None = None
     test_path: Path | None = None
     test_sheet: str | None = None

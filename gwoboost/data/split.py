@@ -36,6 +36,7 @@ def split_kind(dataset: Dataset, spec: SplitSpec) -> tuple[str, str]:
 
 def split_rows(dataset: Dataset, target: int, spec: SplitSpec, interval: float | None, seed: int) -> Split:
     samples, own = dataset.samples[target], dataset.own_rows[target]
+    seed = seed if spec.seed is None else spec.seed
     gap = dataset.series.horizon - 1 if split_kind(dataset, spec)[0] == "chronological" else None
     tested = len(samples) - own if spec.test_path else int(spec.test) or max(1, round(spec.test * own))
     available = len(samples) - tested - (gap or 0)

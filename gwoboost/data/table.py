@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,9 +23,9 @@ from .times import DAY, looks_like_date, numbers_as_times, parse_times
 
 MAX_FILE, MAX_CATEGORIES = 2**30, 50
 _ID_NAME = re.compile(
-    r"(.*[ _])?(id|no\.?|index|idx)|#|.*(序号|编号|组号|样本号|试验号|实验号|编码)|序列|unnamed: 0|row ?names?"
+    r"(.*[ _])?(id|no\.?|index|idx)|#|.*((序|编|组|样本|试验|实验|学|工|单)号|编码)|序列|unnamed: 0|row ?names?"
 )
-_DATE_NAME = re.compile(r"year|date|month|年|年份|年度|年月|月份|日期|时间")
+_DATE_NAME = re.compile(r"(year|month|time|(.*[ _])?date|年|年份|年度|年月|月份|.*日期|时间) ?([(/\[].*)?")
 _REMARK_NAME = re.compile(r"remarks?|notes?|comments?|备注|说明|注释")
 _NEARLY_NUMBER = re.compile(r"[<>≤≥~≈]?\s*-?\d+[.,]\d+\s*\D{0,8}")  # 5.1kg, <0.05, or 1,234 read neither way
 
@@ -94,24 +94,26 @@ class Column:
         if 2 * sum(bool(_NEARLY_NUMBER.fullmatch(text)) for text in sample) > len(sample):
             return "number"
         many = len(set(self.texts[:1000])) > 10 * MAX_CATEGORIES
-        return (
-            "free text"
-            if many or len(set(self.categories) - {""}) > min(MAX_CATEGORIES, len(words) / 2)
-            else "category"
-        )
+        if not many and len(set(self.categories) - {""}) <= min(MAX_CATEGORIES, len(words) / 2):
+            return "category"
+        return "number" if numbers > 2 * len(set(sample)) else "free text"  # many readings, and "not detected"
 
     def _numeric_kind(self) -> str:
         values = self.numbers[self.kinds == NUMBER]
-        if len(values) < 3 or (values[:20] % 1).any() or (values % 1).any():
+        if len(values) < 3:
             return "number"
-        if _DATE_NAME.fullmatch(key(self.name)):
-            years = values.min() >= 1800 and values.max() < 2200 and len(np.unique(values)) == len(values)
-            if years or numbers_as_times(values).dtype.kind == "M":
-                return "date"
+        named = _DATE_NAME.fullmatch(key(self.name))
+        if (named or values.min() > 1e7) and numbers_as_times(values).dtype.kind == "M":
+            return "date"
+        if (values[:20] % 1).any() or (values % 1).any():
+            return "number"
+        if named and values.min() >= 1800 and values.max() < 2200 and len(np.unique(values)) == len(values):
+            return "date"
         first = not self.grid.kinds[self.rows[0], : self.index].any()
         counting = np.mean(np.diff(values) == 1) >= 0.8 and (first or values[0] in (0, 1))
         shuffled_count = first and len(values) >= 20 and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
-        if (counting or shuffled_count or self.named_as_id) and len(np.unique(values)) == len(values):
+        distinct = 0.8 if self.named_as_id else 1  # a typed ID may repeat by mistake
+        if (counting or shuffled_count or self.named_as_id) and len(np.unique(values)) >= distinct * len(values):
             return "running ID"
         return "number"
 
@@ -138,7 +140,8 @@ class Column:
             comma = " If its comma is meant, set data.decimal to ',' or '.'." if "," in text else ""
             raise UserError(
                 f"cell {self.address(words[0])} in column {self.name} holds {text[:60]!r}, which is not a "
-                f"number{others}. Correct or clear it, or list the column in data.drop or data.categorical.{comma}"
+                f"number{others}. Correct or clear it, or list the column in data.drop or data.categorical. "
+                f"If another table starts there, give one table's range in data.cells.{comma}"
             )
 
 
@@ -150,6 +153,7 @@ class Table:
     columns: list[Column]
     header: int | None
     notes: list[str]
+    aliases: dict[str, Column] = field(default_factory=dict)  # columns that stand in for a model's
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Table":
@@ -172,11 +176,15 @@ class Table:
 
     def named(self, name: str) -> Column | None:
         """An exact match first, since t and T may be two columns."""
-        return self._by_name.get(name.strip()) or self._by_key.get(key(name))
+        return self.aliases.get(name) or self._by_name.get(name.strip()) or self._by_key.get(key(name))
 
-    def require(self, names: list[str]) -> dict[str, Column]:
-        """The columns that a model was trained on, under the names that it knows them by."""
-        found = {name: replace(column, name=name) for name in names if (column := self.named(name))}
+    def require(self, names: list[str], lettered: bool) -> dict[str, Column]:
+        """The columns that a model was trained on, under its names for them, which may be only letters."""
+        if self.header is None and not (lettered or self.aliases):
+            raise UserError(f"it has no header row, and the training table had one. Add the names {listing(names)}.")
+        exact = set(names) & set(self._by_name)  # T must not also stand in for a missing t
+        matches = {name: column for name in names if (column := self.named(name))}
+        found = {n: replace(c, name=n) for n, c in matches.items() if n in exact or c.name not in exact or self.aliases}
         if lacking := [name for name in names if name not in found]:
             raise UserError(
                 f"it has no column {listing(lacking)}; its columns are {listing(self._by_name)}. "

@@ -31,7 +31,7 @@ _FORMS = [
 
 
 def _parts(text: str) -> dict[str, str] | None:
-    text = key(text)
+    text = key(text).translate(str.maketrans("一二三四", "1234"))
     for number, form in enumerate(_FORMS):
         if match := form.fullmatch(text):
             parts = {name: part for name, part in match.groupdict().items() if part}
@@ -94,8 +94,11 @@ def parse_times(texts: ndarray, day_first: bool | None, address: Callable[[Any],
 
 
 def numbers_as_times(numbers: ndarray) -> ndarray:
-    """202401, 20240105 and 2024010508 are dates; years and counters stay numbers."""
+    """2024.01, 202401, 20240105 and 2024010508 are dates; years and counters stay numbers."""
     known = numbers[~np.isnan(numbers)]
+    if (known < 2200).all() and (known % 1).all() and np.allclose(known * 100, (known * 100).round(), 0, 1e-6):
+        months = numbers_as_times((numbers * 100).round()) if len(known) and known.min() > 1800 else numbers
+        return months if months.dtype.kind == "M" else numbers
     for form, digits in (("%Y%m", 6), ("%Y%m%d", 8), ("%Y%m%d%H", 10), ("%Y%m%d%H%M", 12)):
         if len(known) and 1.8 <= known.min() / 10 ** (digits - 1) <= known.max() / 10 ** (digits - 1) < 2.2:
             times = pd.to_datetime([f"{n:.0f}" for n in numbers], format=form, errors="coerce")
@@ -118,7 +121,7 @@ class Clock:
         if times.dtype.kind == "M":
             shortest = np.diff(times).astype(float).min(initial=np.inf)
             days = times.astype("datetime64[D]")
-            monthly = shortest >= 28 * DAY and np.median(np.diff(days).astype(float)) % 7 != 0
+            monthly = shortest >= 28 * DAY and (np.diff(times).astype(float) % shortest).any()  # months are unequal
             working = shortest >= DAY and len(times) > 7 and np.is_busday(days).all()
             daily = np.median(np.diff(days).astype(float)) == 1
             unit = "month" if monthly else "weekday" if working and daily else "second"

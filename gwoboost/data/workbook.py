@@ -20,14 +20,13 @@ _FILLED_ROW = re.compile(rb' r="[A-Z]{1,3}(\d+)"[^>/]*>')
 
 def read_workbook(spec: DataSpec) -> Grid:
     try:
-        if zipfile.is_zipfile(spec.path):
-            _check_package(spec.path)
+        merged = _survey_package(spec.path) if zipfile.is_zipfile(spec.path) else True
         with spec.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)  # by content: an .xls is often an .xlsx renamed
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if spec.sheet is not None:
-            return _read_sheet(book, _named(spec.sheet, names), spec.decimal)
-        grids = [_read_sheet(book, name, spec.decimal) for name in names]
+            return _read_sheet(book, _named(spec.sheet, names), spec.decimal, merged)
+        grids = [_read_sheet(book, name, spec.decimal, merged) for name in names]
     except (CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError) as error:  # type: ignore[attr-defined]
         raise UserError(
             f"it cannot be opened as a workbook ({error}). Open it in Excel and save it as .xlsx, without a password."
@@ -53,15 +52,19 @@ def _named(wanted: str, names: list[str]) -> str:
     return choices[key(wanted)]
 
 
-def _read_sheet(book: CalamineWorkbook, name: str, decimal: str | None) -> Grid:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+def _read_sheet(book: CalamineWorkbook, name: str, decimal: str | None, merged: bool) -> Grid:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
     rows = sheet.to_python(skip_empty_area=False)
     cells = np.array(rows, object).reshape(len(rows), len(rows[0]) if rows else 0)
+    for (top, left), (bottom, right) in (sheet.merged_cell_ranges or []) if merged else []:
+        if left == right:  # a value merged down a column belongs to each of its rows
+            cells[top : bottom + 1, left : left + 1] = cells[top : top + 1, left : left + 1]
     return replace(Grid.of_cells(cells, decimal or decimal_mark(cells[:200].ravel().tolist())), sheet=name)
 
 
-def _check_package(path: Path) -> None:
-    """The reader allocates every cell out to the farthest filled one, so measure that first."""
+def _survey_package(path: Path) -> bool:
+    """Whether any cells are merged. The reader allocates every cell out to the farthest, so that is checked too."""
+    merged = False
     with zipfile.ZipFile(path) as package:
         if (size := sum(entry.file_size for entry in package.infolist())) > MAX_UNPACKED:
             raise UserError(
@@ -72,7 +75,9 @@ def _check_package(path: Path) -> None:
                 columns, rows = set(), 0
                 with package.open(entry) as sheet:
                     while chunk := sheet.read(2**22):
+                        merged = merged or b"mergeCell" in chunk
                         columns.update(_FILLED_COLUMN.findall(chunk))
                         last = _FILLED_ROW.findall(chunk[-2000:]) or _FILLED_ROW.findall(chunk)
                         rows = max([rows, *map(int, last)])
                         check_size(rows, max((column_index(c.decode()) + 1 for c in columns), default=0))
+    return merged

@@ -16,7 +16,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from ..data.spec import DataSpec, SplitSpec
 from ..errors import UserError, listing, suggest
 from ..fit.baselines import BASELINES
-from ..fit.recipes import with_defaults
+from ..fit.recipes import TUNED, with_defaults
 from ..fit.settings import Method, Settings
 from .yamltext import NULLS, Entries, parse, read_yaml
 
@@ -26,7 +26,9 @@ Chosen = dict[str, Any]
 MAIN_METHOD = "gwo-bp-adaboost"
 PATHS = ("data.path", "split.test_path", "search.start_from")
 _ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
-_READING = [f"data.{name}" for name in ("sheet", "cells", "header", "transpose", "encoding", "decimal")]
+_READING = [
+    f"data.{name}" for name in ("sheet", "cells", "header", "transpose", "encoding", "decimal", "day_first", "features")
+]
 _SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over")
 
 
@@ -97,6 +99,15 @@ def read_sets(sets: Sequence[str]) -> Chosen:
         for name, entry, _ in _flatten(entries):
             chosen |= checked(name, entry, f"--set {item}")
     return chosen
+
+
+def override(chosen: Chosen, changes: Chosen) -> Chosen:
+    """A saved config.yaml spells out every default, which must not undo a change."""
+    if changes.get("recipe", chosen.get("recipe")) != chosen.get("recipe") and chosen.keys() >= TUNED.keys():
+        raise UserError("This config spells out every setting, so recipe would change nothing. Use your own config.")
+    if "search.over" in chosen:
+        chosen = chosen | {"search.over": tuple(g for g in chosen["search.over"] if f"bp.{g}" not in changes)}
+    return chosen | changes
 
 
 def _flatten(entries: Entries) -> Iterator[tuple[str, Any, int]]:

@@ -24,6 +24,10 @@ def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None 
     known = {**OPTIMISERS, **(optimisers or {})}
     for method in config.networks.values():
         config.check(method, known)
+    if config.search.start_from and not any(method.optimiser == "gwo" for method in config.networks.values()):
+        raise UserError(
+            "search.start_from stands in for the GWO search, which no method uses. Remove it, or add gwo-bp."
+        )
     if learned := [name for name in config.methods if name in LEARNED]:
         require("sklearn", "sklearn", f"The method {learned[0]} comes from scikit-learn, and")
     experiment = Experiment(config, load_dataset(config.data, config.split), known)
@@ -91,18 +95,12 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
         raise UserError(
             f"search.start_from: {path} holds no alpha wolf for {samples.target}. Give a run's alpha_wolf.npz."
         )
-    network, wolf = part.ensemble.members[0].network, part.alpha
-    alike = not config.search.over_weights or (network.hidden, network.activation) == (
-        config.bp.hidden,
-        config.bp.activation,
-    )
-    if (
-        not alike
-        or wolf.over != config.search.over
-        or [item.name for item in part.schema.inputs] != list(samples.inputs)
-    ):
+    wolf = part.alpha
+    others = [key for key, value in config.position_meaning.items() if wolf.meaning.get(key, value) != value]
+    others += ["data.features"] * ([item.name for item in part.schema.inputs] != list(samples.inputs))
+    if others:
         raise UserError(
-            f"search.start_from: {path} was searched with other features, recipe, bp.hidden or bp.activation. "
+            f"search.start_from: {path} was searched with other values of {listing(others)}. "
             "Use the settings in its run's config.yaml, or remove search.start_from."
         )
     for seed in seeds:

@@ -36,7 +36,7 @@ class Results:
     def __init__(self, folder: RunFolder, config: Config) -> None:
         self.folder, self.config, self.seeds = folder, config, folder.seeds
         self.chronological = folder.record["split"] == "chronological"
-        self.shared_test = self.chronological or config.split.test_path is not None
+        self.shared_test = self.chronological or config.split.test_path is not None or config.split.seed is not None
         self.trials: dict[str, list[TargetTrial]] = defaultdict(list)  # by target, then seed
         self._row_losses: dict[tuple[str, str, str], Any] = defaultdict(float)
         for trial in folder.trials():

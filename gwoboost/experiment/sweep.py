@@ -17,7 +17,7 @@ from ..errors import UserError
 from ..fit import Fitter
 from ..fit.hunt import Found
 from ..workers import Pool, one_thread
-from .config import Chosen, Config, read_sets, resolve
+from .config import Chosen, Config, override, read_sets, resolve
 from .prepare import check_sizes
 from .runner import Listener
 from .trial import Experiment
@@ -27,7 +27,7 @@ MAX_POINTS = 1000
 
 def read_grid(items: Sequence[str]) -> list[Chosen]:
     """KEY=V1,V2,... for each axis; a value may be a [list]."""
-    axes = []
+    axes: list[list[Chosen]] = []
     for item in items:
         key, _, values = item.partition("=")
         axis = [read_sets([f"{key}={value}"]) for value in re.findall(r"\[[^]]*]|[^,，\s]+", values)]
@@ -38,6 +38,8 @@ def read_grid(items: Sequence[str]) -> list[Chosen]:
                 f"{key} cannot be swept: every setting must be scored on the same training rows. "
                 "Sweep recipe or the keys under bp, search and boost."
             )
+        if any(axis[0].keys() == other[0].keys() for other in axes):
+            raise UserError(f"{key} is swept twice. List all its values once.")
         axes.append(axis)
     if (size := prod(map(len, axes))) > MAX_POINTS:
         raise UserError(f"The grid has {size:,} points; the limit is {MAX_POINTS:,}. Sweep fewer values.")
@@ -68,7 +70,7 @@ class _Scorer:
 class Sweep:
     def __init__(self, experiment: Experiment, chosen: Chosen, grid: list[Chosen], folds: int) -> None:
         self.experiment, self.grid, base = experiment, grid, experiment.config
-        self.configs = [resolve(chosen | point) for point in grid]
+        self.configs = [resolve(override(chosen, point)) for point in grid]
         if not base.networks or base.search.start_from:
             raise UserError(
                 "sweep scores a network method from a fresh search. Add one to methods, and remove search.start_from."

@@ -88,15 +88,10 @@ class Experiment:
         began, dataset = time.perf_counter(), self.dataset
         with one_thread():
             runs = [_TargetRun(self, number, seed, pool or Pool(), progress) for number in range(len(dataset.samples))]
-        shared = (tuple(dataset.features), tuple(sorted(dataset.categorical)), dataset.impute, dataset.series)
+        columns = (tuple(dataset.features), tuple(sorted(dataset.categorical)))
+        shared = (*columns, dataset.impute, dataset.lettered, dataset.series, self.config.interval)
         models = {
-            name: Model(
-                name.replace(ALPHA_WOLF, "gwo-bp"),
-                seed,
-                *shared,
-                self.config.interval,
-                tuple(r.models[name] for r in runs),
-            )
+            name: Model(name.replace(ALPHA_WOLF, "gwo-bp"), seed, *shared, tuple(r.models[name] for r in runs))
             for name in (runs[0].models if seed == self.config.seed else ())
         }
         return Trial(seed, time.perf_counter() - began, tuple(run.trial for run in runs)), models
@@ -121,7 +116,7 @@ class _TargetRun:
         )
         searched_rows = samples.fingerprints[split.train]
         if saved := experiment.saved.get(samples.target):
-            fitter.found["gwo"] = Found(saved.position, saved.over, saved.leaders, np.empty(0), 0, 0, 0.0)
+            fitter.found["gwo"] = Found(saved.position, saved.leaders, np.empty(0), 0, 0, 0.0)
             searched_rows = saved.searched_rows
 
         self.models: dict[str, TargetModel] = {}
@@ -137,7 +132,7 @@ class _TargetRun:
         if seed == config.seed and (found := fitter.found.get("gwo")):
             if "gwo-bp" not in self.models:
                 self._network(ALPHA_WOLF, fitter.fit(Method("gwo")))
-            wolf = AlphaWolf(found.position, found.over, found.leaders, searched_rows)
+            wolf = AlphaWolf(found.position, config.position_meaning, found.leaders, searched_rows)
             self.models[ALPHA_WOLF] = replace(self.models.get("gwo-bp") or self.models[ALPHA_WOLF], alpha=wolf)
         self.trial = TargetTrial(
             samples.target,

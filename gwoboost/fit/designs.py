@@ -11,6 +11,7 @@ from ..core.learner import Learner
 from ..core.search import SearchSpec
 from ..core.train import SECOND_ORDER
 from ..core.train.spec import BPSpec
+from ..errors import UserError
 from .settings import Settings
 
 # Neighbouring choices are alike, and the usual ones are in the middle, where wolves tend to gather.
@@ -51,6 +52,15 @@ FITTED_ROWS, HELD_ROWS = 6000, 2000  # the most that one fitness evaluation uses
 TURNS = 30
 
 
+def searched_genes(settings: Settings) -> list[str]:
+    """Those of search.over that make a difference, given a fixed trainer."""
+    over, trainer = settings.search.over, settings.bp.trainer
+    idle = [] if trainer == "adam" or "trainer" in over else ["dropout"]
+    if idle and trainer in SECOND_ORDER:
+        idle += ["rate", *(name for name, values in SMALL_CHOICES.items() if len(values) == 1)]
+    return [gene for gene in over if gene not in idle]
+
+
 @dataclass(frozen=True)
 class DesignSpace:
     base: BPSpec
@@ -59,6 +69,11 @@ class DesignSpace:
 
     @classmethod
     def of(cls, settings: Settings, x: ndarray, y: ndarray) -> "DesignSpace":
+        if not searched_genes(settings):
+            raise UserError(
+                f"Nothing is left to search under bp.trainer: {settings.bp.trainer}. "
+                "Add hidden or trainer to search.over, or set it to [weights]."
+            )
         allowed: dict[str, tuple[Any, ...]] = {} if y.min() > 0 else {"log_target": (False,)}
         bp, over = settings.bp, settings.search.over
         large = ("hidden" not in over and max(bp.hidden) > 32) or ("bins" not in over and bp.bins)
@@ -75,7 +90,7 @@ class DesignSpace:
 
         design = chosen(CHOICES)
         if design.trainer in SECOND_ORDER:
-            epochs = min(design.epochs, SMALL_EPOCHS)
+            epochs = min(design.epochs, SMALL_EPOCHS) if "trainer" in self.search.over else design.epochs
             return replace(chosen(CHOICES | SMALL_CHOICES), epochs=epochs, rate=BPSpec.rate, dropout=0.0)
         return design
 

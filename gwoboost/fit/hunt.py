@@ -20,7 +20,6 @@ HEAVY_CELLS = 200_000  # past this size, one fit is slow enough to be a task of 
 @dataclass(frozen=True)
 class Found:
     position: ndarray
-    over: tuple[str, ...]
     leaders: ndarray  # of a search over designs: a position for each learner, to be taken in turn
     history: ndarray  # the best fitness by iteration, as an MSE in the target's units
     fits: int
@@ -101,9 +100,7 @@ class Hunt:
         self.report(self.evaluations, self.spec.budget)
 
     def _found(self, position: ndarray, leaders: ndarray, history: ndarray) -> Found:
-        return Found(
-            position, self.spec.over, leaders, history, self.fits, self.epochs, time.perf_counter() - self.began
-        )
+        return Found(position, leaders, history, self.fits, self.epochs, time.perf_counter() - self.began)
 
     def _chunks(self, count: int, heavy: bool) -> list[slice]:
         """Large chunks first to save messages, then small ones so that the workers finish together."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core.train import SECOND_ORDER
-from .designs import CHOICES, FIRST_PACK, SMALL_CHOICES
+from .designs import CHOICES, FIRST_PACK, SMALL_CHOICES, SMALL_EPOCHS
 
 TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, FIRST_PACK[0])} | {
     "bp.epochs": 200,
@@ -25,17 +25,25 @@ TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, F
 
 def with_defaults(chosen: dict[str, Any]) -> dict[str, Any]:
     """`chosen` holds the dotted keys that the user set. They override the recipe, and are not searched."""
-    defaults: dict[str, Any] = {}
-    if chosen.get("recipe") == "tuned":
-        defaults = TUNED | {"search.over": tuple(name for name in CHOICES if f"bp.{name}" not in chosen)}
-        trainer = chosen.get("bp.trainer", "adam")
-        if trainer in SECOND_ORDER:
-            defaults |= {f"bp.{name}": values[len(values) // 2] for name, values in SMALL_CHOICES.items()}
-        if trainer != "adam":  # Adam's decay is on another scale, and only br can do without early stopping
-            defaults |= {"bp.decay": 0.0, "bp.validation": 0.15}
-            defaults["search.over"] = tuple(name for name in defaults["search.over"] if name != "decay")
-        if "bp.decay" in chosen:
-            defaults["search.over"] = tuple(name for name in defaults["search.over"] if name != "trainer")
-    if chosen.get("boost.rule") == "rt":
-        defaults["boost.combine"] = "mean"
+    defaults: dict[str, Any] = {"boost.combine": "mean"} if chosen.get("boost.rule") == "rt" else {}
+    if chosen.get("recipe") != "tuned":
+        return defaults | chosen
+
+    def suiting(trainer: str) -> dict[str, Any]:
+        return {name: value for name, value in _trainer_defaults(trainer).items() if f"bp.{name}" not in chosen}
+
+    trainer = chosen.get("bp.trainer", "adam")
+    tied = "decay" if trainer != "adam" else "trainer" if "bp.decay" in chosen else None
+    defaults = TUNED | {f"bp.{name}": value for name, value in suiting(trainer).items()}
+    defaults["search.over"] = tuple(name for name in CHOICES if f"bp.{name}" not in chosen and name != tied)
+    if members := chosen.get("boost.members"):
+        chosen = chosen | {"boost.members": tuple(suiting(m.get("trainer", trainer)) | m for m in members)}
     return defaults | chosen
+
+
+def _trainer_defaults(trainer: str) -> dict[str, Any]:
+    """Adam's decay is on another scale from the others', and they stop early instead."""
+    if trainer == "adam":
+        return {}
+    small = {name: values[len(values) // 2] for name, values in SMALL_CHOICES.items()} | {"epochs": SMALL_EPOCHS}
+    return (small if trainer in SECOND_ORDER else {}) | {"decay": 0.0, "validation": 0.15}

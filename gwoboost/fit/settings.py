@@ -43,6 +43,14 @@ class Settings:
     def members(self) -> list[BPSpec]:
         return [replace(self.bp, **changes) for changes in self.boost.members or [{}]]
 
+    @property
+    def position_meaning(self) -> dict[str, str]:
+        """The settings that say which network a searched position stands for."""
+        if self.search.over_weights:
+            names = ("hidden", "activation", "scaling", "rank", "bins", "log_target", "bypass")
+            return {"search.over": "weights"} | {f"bp.{name}": str(getattr(self.bp, name)) for name in names}
+        return {"search.over": ", ".join(sorted(self.search.over)), "search.bound": str(self.search.bound)}
+
     def check(self, method: Method, optimisers: Optimisers) -> None:
         if method.optimiser and method.optimiser not in optimisers:
             raise UserError(

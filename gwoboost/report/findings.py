@@ -9,7 +9,7 @@ from ..experiment.stats import LEVEL
 from ..experiment.trial import Outcome, TargetTrial
 from .words import Words, number, p_value, title
 
-FLAT, HEAVY_ROW = 0.05, 0.3
+FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
 GAP_RATIO, GAP_SHARE = 2, 0.35  # test RMSE over training RMSE; the gap in MSE over the target's variance
 PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
 
@@ -74,6 +74,7 @@ def _faults(results: Results, trial: TargetTrial) -> Iterator[tuple[str, str]]:
         rounds = outcome.inside.rounds if outcome.inside and method.ensemble == "adaboost" else ()
         checks = {
             "collapsed": outcome.spread < FLAT * trial.variance**0.5,
+            "diverged": outcome.metrics["train"]["mse"] > DIVERGED * trial.variance,
             "heavy_row": any(round.largest_weight > HEAVY_ROW for round in rounds),
             "no_vote": any(round.vote == 0 for round in rounds),
             "no_miss": config.boost.rule == "rt" and any(round.error_rate == 0 for round in rounds),

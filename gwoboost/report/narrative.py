@@ -8,13 +8,14 @@ from ..core.train import SECOND_ORDER
 from ..errors import listing
 from ..experiment.results import Results
 from ..fit.baselines import LEARNED
-from ..fit.designs import FITTED_ROWS, HELD_ROWS
+from ..fit.designs import FITTED_ROWS, HELD_ROWS, SMALL_EPOCHS, searched_genes
 from .words import WORDS, Words, title
 
 
 def describe(design: dict[str, Any]) -> str:
     """A network in a few words, by its config keys."""
-    extras = [f"{key} {design[key]:g}" for key in ("decay", "dropout", "huber", "rank", "bins") if design[key]]
+    keys = ["rate"] * (design["trainer"] not in SECOND_ORDER) + ["dropout"] * (design["trainer"] == "adam")
+    extras = [f"{key} {design[key]:g}" for key in (*keys, "decay", "huber", "rank", "bins") if design[key]]
     extras += [key for key in ("log_target", "bypass") if design[key]]
     return ", ".join([f"{'-'.join(map(str, design['hidden']))} {design['activation']}", design["trainer"], *extras])
 
@@ -24,7 +25,9 @@ class Narrative:
         self.results, self.config, self.say = results, results.config, say
         self.cited: list[str] = []
         self.trials = [trials[0] for trials in results.trials.values()]
-        self.optimisers = list(self.trials[0].searches)
+        self.optimisers = [name for name, found in self.trials[0].searches.items() if len(found.history)]  # that ran
+        methods = self.config.networks.values()
+        self.built_as_bp = [method for method in methods if not (method.ensemble and self.config.boost.members)]
         self.ensembles = {method.ensemble for method in self.config.networks.values()} - {None}
         parts = (self._data(), self._network(), self._search(), self._boosting(), self._comparison())
         self.paragraph = say("space").join(sentence for part in parts for sentence in part)
@@ -58,6 +61,8 @@ class Narrative:
         kind = "separate" if self.config.split.test_path else record["split"]
         yield self._text(kind, train=len(trial.rows["train"]), test=len(trial.rows["test"]))
         yield self._text("seeds" if len(seeds) > 1 else "seed", count=len(seeds), first=seeds[0], last=seeds[-1])
+        if kind == "random" and self.config.split.seed is not None:
+            yield self._text("one_split")
         yield self._text("no_leak")
 
     def _network(self) -> Iterator[str]:
@@ -69,13 +74,17 @@ class Narrative:
             return "".join(self._text(key, value=getattr(bp, key)) for key in keys if getattr(bp, key))
 
         yield self._text(bp.scaling, extras=extras("rank", "bins", "log_target", "bypass"))
+        if not self.built_as_bp:
+            return
+        searched = self.config.search.over_weights and all(method.optimiser for method in self.built_as_bp)
+        start = "searched" if searched else bp.start if bp.activation in ("tanh", "logistic") else "small"
         stopping = self._text("stopping", patience=bp.patience, share=100 * bp.held_share) if bp.held_share else ""
         yield self._text(
             "network",
             cite=self._cite("bp"),
             hidden="-".join(map(str, bp.hidden)),
             activation=bp.activation,
-            start=self._text(bp.start if bp.activation in ("tanh", "logistic") else "small"),
+            start=self._text(start),
             trainer=self._text(bp.trainer),
             epochs=bp.epochs,
             extras=extras("decay", "huber", *["dropout"] * (bp.trainer == "adam")) + stopping,
@@ -83,14 +92,18 @@ class Narrative:
 
     def _search(self) -> Iterator[str]:
         search = self.config.search
-        reused = bool(search.start_from) and "gwo" in self.optimisers
-        if names := [name.replace("random", "sampling") for name in self.optimisers if not (reused and name == "gwo")]:
+        if names := [name.replace("random", "sampling") for name in self.optimisers]:
             named = self.say.listed(self._text(name) if name in WORDS["text"] else title(name) for name in names)
-            details = asdict(search) | {"over": self.say.listed(search.over), "rows": self._text(search.fitness)}
+            details = asdict(search) | {
+                "over": self.say.listed(searched_genes(self.config)),
+                "rows": self._text(search.fitness),
+            }
             key = "search_weights" if search.over_weights else "search_designs"
             sentence = self._text(key, optimisers=named, budget=search.budget, most=FITTED_ROWS + HELD_ROWS, **details)
             yield sentence[0].upper() + sentence[1:]
-        if reused and search.start_from:
+            if "trainer" in search.over:
+                yield self._text("small_designs", epochs=min(SMALL_EPOCHS, self.config.bp.epochs))
+        if search.start_from:
             yield self._text("reused", file=search.start_from.name)
         chosen = {
             m.optimiser: name for name, m in self.config.networks.items() if m.optimiser and not search.over_weights
@@ -115,7 +128,7 @@ class Narrative:
         if self.ensembles and boost.learners == "auto":
             yield self._text("auto")
         if self.ensembles and boost.members:
-            yield self._text("members")
+            yield self._text("members", builds="; ".join(describe(asdict(m)) for m in self.config.members))
         if any(method.optimiser and method.ensemble for method in networks.values()):
             yield self._text("alpha_start" if self.config.search.over_weights else "leaders")
 
@@ -134,7 +147,7 @@ class Narrative:
         config, bp, boost = self.config, self.config.bp, self.config.boost
         keys = ["recipe"]
         if config.networks:
-            names = ["hidden", "activation", "trainer", "epochs", "goal", "scaling"]
+            names = ["hidden", "activation", "trainer"] * bool(self.built_as_bp) + ["epochs", "goal", "scaling"]
             names += ["validation", "patience"] * bool(bp.held_share) + ["rate"] * (bp.trainer not in SECOND_ORDER)
             names += ["batch", "steps", "dropout"] * (bp.trainer == "adam")
             keys += [f"bp.{name}" for name in [*names, "decay", "huber", "rank", "bins", "log_target", "bypass"]]

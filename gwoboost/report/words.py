@@ -21,7 +21,8 @@ class Words:
         return WORDS[section or "label"][name][self.language == "zh"].format(**values)
 
     def listed(self, items: Iterable[object]) -> str:
-        return self("comma").join(map(str, items))
+        *first, last = map(str, items)
+        return f"{self('comma').join(first)}{self('and')}{last}" if first else last
 
 
 def title(method: str) -> str:

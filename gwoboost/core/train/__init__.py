@@ -39,11 +39,11 @@ class Training:
         spec, errors = self.spec, []
         best, lowest, fails = start.astype(self.dtype), math.inf, 0
         # These two do not descend the plain error, so without held rows their last weights are their best.
-        keep_last = self.held_loss is None and (spec.trainer in ("br", "adam") or spec.decay > 0)
+        keep_last = self.held_loss is None and spec.trainer in ("br", "adam")
         with np.errstate(all="ignore"):  # a step that overflows is rejected, or ends the training
             np.setbufsize(256)  # NumPy copies short broadcast rows through larger buffers; errstate restores it
             for weights, error in self.propose(best, rng):
-                watched = self.held_loss(weights) if self.held_loss else error
+                watched = self.held_loss(weights) if self.held_loss else error + spec.decay * float(weights @ weights)
                 errors.append((error, watched if self.held_loss else math.nan))
                 if not math.isfinite(error):
                     break

@@ -25,6 +25,7 @@ data:
 split:
   kind: auto
   test: 0.2
+  seed: null
   test_path: null
   test_sheet: null
 bp:
