@@ -1,10 +1,7 @@
 """What the benchmarks share: timing a process or a call, made-up tables, and printing."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,18 +17,22 @@ class Timed:
     output: str
 
 
+# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+_WATCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def process(*command: object) -> Timed:
     """From start to exit. Linux and macOS only, since it asks the kernel for the peak memory."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as out, tempfile.TemporaryFile("w+", encoding="utf-8") as err:
-        began = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - began, status
-        out.seek(0)
-        err.seek(0)
-        if status:
-            sys.exit(f"{command} failed:\n{err.read()}")
-        return Timed(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), out.read())
+    done = subprocess.run([sys.executable, "-c", _WATCHER, *map(str, command)], capture_output=True, encoding="utf-8")
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    output, seconds, peak = f". {done.stdout}".rsplit(maxsplit=2)
+    return Timed(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), output[2:])
 
 
 def gwoboost(*arguments: object, sets: tuple[str, ...] = ()) -> Timed:

@@ -48,7 +48,7 @@ def by_rows(folder: Path) -> dict[str, dict[str, float]]:
             "`predict` ÷ pandas reading and writing": predict / process(sys.executable, "-c", copy).seconds,
             **in_python(made_up(rows, 20), out),
         }
-        print(found, file=sys.stderr, flush=True)
+        print(found[f"{rows:,} rows"], file=sys.stderr, flush=True)
     return found
 
 
@@ -88,8 +88,8 @@ def files(folder: Path) -> dict[str, dict[str, float]]:
     ratios = {
         "reading 100,000 rows ÷ `pandas.read_csv`": read(table) / best_of(lambda: pd.read_csv(table), 5),
         "reading with 168 lags ÷ reading without": read(series, 168) / read(series),
-        "`predict` on 100 rows ÷ `import pandas`": best_of(lambda: gwoboost("predict", out, few), 7)
-        / best_of(lambda: process(sys.executable, "-c", "import pandas"), 7),
+        "`predict` on 100 rows ÷ `import pandas`": min(gwoboost("predict", out, few).seconds for _ in range(7))
+        / min(process(sys.executable, "-c", "import pandas").seconds for _ in range(7)),
         "Boston's figures and documents ÷ its training": timings["report_seconds"] / timings["training_seconds"],
     }
     return {"ratio": ratios}

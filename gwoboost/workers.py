@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from .errors import UserError, require
@@ -32,11 +33,16 @@ class Pool:
         for future in as_completed(numbers):
             yield numbers.pop(future), future.result()
 
-    def preload(self, module: str) -> None:
+    def preload(self, modules: Sequence[str]) -> None:
         """Have local workers import what they will need while this process is busy with something else."""
         if self.executor and not self.remote:
             for _ in range(self.size):
-                self.executor.submit(__import__, module)
+                self.executor.submit(_load, modules)
+
+
+def _load(modules: Sequence[str]) -> None:
+    for module in modules:
+        import_module(module)
 
 
 def use_one_thread() -> None:

@@ -79,7 +79,7 @@ def start(
             config,
             chosen,
             seeds=seeds,
-            tables=dataset.readings,
+            tables=list(dataset.hashed_readings()),
             features=dataset.features,
             categorical=sorted(dataset.categorical),
             cycles=dataset.series.cycles,
@@ -95,7 +95,7 @@ def resume(path: Path, pool: Pool, listener: Listener) -> Results:
     folder.refuse_edited_config()
     if folder.missing_seeds:
         experiment = prepare(folder.config, folder.seeds)
-        for then, now in zip(folder.record["tables"], experiment.dataset.readings):
+        for then, now in zip(folder.record["tables"], experiment.dataset.hashed_readings()):
             if then["sha256"] != now["sha256"]:
                 raise UserError(
                     f"{now['path']} has changed since the run began. Put the old file back, or start a new run."

@@ -12,6 +12,8 @@ from sklearn.linear_model import LinearRegression
 
 from gwoboost import load_model
 from gwoboost.cli import app
+from gwoboost.experiment.trial import Trial
+from gwoboost.storage import load
 
 SMALL = [*(f"--set={item}" for item in QUICK), "--jobs=1"]
 RECIPES = pytest.mark.parametrize("recipe", [(), TUNED], ids=["classic", "tuned"])
@@ -183,6 +185,16 @@ def test_a_saved_config_does_not_undo_an_override(run, table):
 def test_tuned_members_get_defaults_that_suit_their_trainer(run, table):
     run("recipe=tuned", "methods=bp-adaboost", "boost.members=[{trainer: lm}]")
     assert read("out/metrics.csv").r2.iloc[0] > 0.97
+
+
+def test_a_network_learns_from_a_sample_and_then_from_every_row(run):
+    made_up(2000).to_csv("table.csv", index=False)
+    run("methods=bp", "bp.sample=100", "bp.validation=0")
+    run("methods=bp", "bp.epochs=6", "bp.validation=0", out="cold")  # the same six epochs on every row
+    assert read("out/metrics.csv").rmse.iloc[-1] < read("cold/metrics.csv").rmse.iloc[-1]
+    assert (
+        len(load(Path("out/trials/seed-0.npz"), Trial).targets[0].outcomes["bp"].inside.curve) == 1 + 100 * 100 // 1600
+    )
 
 
 def test_several_targets_are_fitted_apart_and_predicted_together(cli, run, table):

@@ -117,6 +117,13 @@ def test_one_mistyped_cell_is_an_error_that_names_it(typo, row):
         load(write("table.csv", lines([NAMES, *rows])))
 
 
+@pytest.mark.parametrize(("fault", "message"), [("1,2,3,4,5", "row 150002"), ("1,x,3,4", "B150002")])
+def test_a_fault_deep_in_a_file_large_enough_to_be_read_in_parts(fault, message):
+    block = lines(made_up(1000).to_numpy().tolist(), end="\r\n")
+    with pytest.raises(UserError, match=message):
+        load(write("table.csv", f"a,b,c,y\r\n{block * 150}{fault}\r\n{block * 50}", "utf-8-sig"))
+
+
 @pytest.mark.parametrize("turn", [np.asarray, np.transpose])
 def test_matlab_variables_either_way_round(turn):
     savemat("table.mat", {"output": turn(VALUES[:, 3:]), "input": turn(VALUES[:, :3])})

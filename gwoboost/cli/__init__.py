@@ -64,10 +64,12 @@ def _options(
 
 
 @contextmanager
-def _session(jobs: int | None, scheduler: str | None = None, needs: str = "fit") -> Iterator[tuple[Pool, "Display"]]:
+def _session(
+    jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = ("gwoboost.fit", "scipy.linalg")
+) -> Iterator[tuple[Pool, "Display"]]:
     """The workers start first, and load their libraries while this process loads its own."""
     with cluster_pool(scheduler) if scheduler else local_pool(jobs) as pool:
-        pool.preload(f"gwoboost.{needs}")
+        pool.preload(needs)
         from .display import Display
 
         with closing(Display()) as display:
@@ -112,7 +114,7 @@ def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None) -> No
 @app.command(epilog="Example: gwoboost report runs/20270102-093000-boston --set report.language=zh")
 def report(folder: Folder, sets: Sets = None, jobs: Jobs = None) -> None:
     """Redraw a run's tables, figures and documents without training."""
-    with _session(jobs, needs="report.drawing") as (pool, display):
+    with _session(jobs, needs=("gwoboost.report.drawing",)) as (pool, display):
         from .. import workflow
         from ..experiment.config import read_sets
 

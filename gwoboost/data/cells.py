@@ -13,6 +13,8 @@ EMPTY, NUMBER, MISSING, WORD = range(4)
 
 _MISSING = re.compile(r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|缺失|缺测")
 _POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_MARKED = re.compile(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", re.I)
 _GROUPED = {
     None: re.compile(r"[-+]?[1-9]\d{0,2}([ ']\d{3})+(\.\d*)?"),
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([ ',]\d{3})+(\.\d*)?"),
@@ -40,6 +42,8 @@ def column_index(letters: str) -> int:
 
 def read_cell(text: str, decimal: str | None) -> tuple[int, float]:
     """`decimal` is None where the file does not show whether 1,234 is about one or about a thousand."""
+    if decimal != "," and len(text) < 30 and _PLAIN.fullmatch(text):
+        return NUMBER, float(text)
     if text.strip() == "Na":  # sodium
         return WORD, math.nan
     text = key(text).replace("−", "-")
@@ -62,7 +66,7 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
     """The mark that most of the cells which can be read only one way use."""
     votes = {".": 0, ",": 0}
     for cell in cells:
-        if isinstance(cell, str) and (match := re.fullmatch(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", cell, re.I)):
+        if isinstance(cell, str) and (match := _MARKED.fullmatch(cell)):
             mark, other = match[1], "," if match[1] == "." else "."
             if not _GROUPED[other].fullmatch(cell.strip()):
                 votes[mark] += 1

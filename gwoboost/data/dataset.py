@@ -1,8 +1,10 @@
 """The usable samples for each target."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -65,6 +67,11 @@ class Dataset:
     @property
     def targets(self) -> list[str]:
         return [samples.target for samples in self.samples]
+
+    def hashed_readings(self) -> Iterator[dict[str, Any]]:
+        for reading in self.readings:
+            with Path(reading["path"]).open("rb") as file:
+                yield reading | {"sha256": hashlib.file_digest(file, "sha256").hexdigest()}
 
 
 def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
@@ -174,12 +181,9 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
             latest = np.where(np.isnan(origin), next(iter(inputs.values())), origin)[keep]
         inputs = {name: values[keep] for name, values in inputs.items()}
         every.append(Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest))
-    with spec.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     dataset.readings.append(
         {
             "path": str(spec.path),
-            "sha256": digest,
             "sheet": table.grid.sheet,
             "cells": table.cells,
             "rows": len(every[0]),

@@ -75,8 +75,8 @@ class Column:
     @property
     def _holds_excel_days(self) -> bool:
         """A date that has lost its format shows as days since 1900."""
-        values = self.numbers[self.kinds == NUMBER]
-        return key(self.name) in ("date", "datetime", "日期") and bool(((values > 15_000) & (values < 75_000)).all())
+        named = key(self.name) in ("date", "datetime", "日期")
+        return named and not ((self.numbers < 15_000) | (self.numbers > 75_000)).any()
 
     @cached_property
     def kind(self) -> str:

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -32,12 +34,16 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
 
 
 def read_text(spec: DataSpec) -> Grid:
-    raw = decode(spec.path.read_bytes(), spec.encoding).encode(errors="replace")
+    stored = spec.path.read_bytes()
+    raw = stored if stored.isascii() and not spec.encoding else decode(stored, spec.encoding).encode(errors="replace")
+    as_stored = raw is stored or stored.endswith(raw)  # then pandas reads the file itself, on every core
+    del stored
     if b"\0" in raw:
         raise UserError("it is not a text table. Save it as .xlsx or as UTF-8 CSV, or set data.encoding.")
     if b"\r" in raw:
         raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     delimiter = _delimiter([line[:1000].decode(errors="ignore") for line in islice(io.BytesIO(raw), HEAD_ROWS)])
+    as_stored &= delimiter not in " ，"
     if delimiter == " ":
         raw = raw.replace(b"\t", b" ")
     elif delimiter == "，":
@@ -56,12 +62,13 @@ def read_text(spec: DataSpec) -> Grid:
         if spread := next((i for i, row in enumerate(head) if any(cell.count("\n") > 3 for cell in row)), None):
             raise csv.Error(f"row {spread + 1} opens a quotation mark that it does not close")
         width = max(map(len, head), default=0)
-        check_size(raw.count(b"\n"), width)
+        check_size(int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n"))), width)
         cells = np.array([row + [""] * (width - len(row)) for row in head], object).reshape(len(head), width)
         decimal = spec.decimal or decimal_mark(cells.ravel()[-5000:].tolist()) or _usual_decimal(delimiter, cells)
         grid = Grid.of_cells(cells, decimal)
         if len(head) == HEAD_ROWS and width:
-            grid = _with_tail(grid, raw, delimiter, decimal)
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):  # we read mixed cells
+                grid = _with_tail(grid, spec.path if as_stored else io.BytesIO(raw), delimiter, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
         cause = str(error).split("error: ")[-1].strip()
         raise UserError(f"its rows do not line up ({cause}). Look for a stray {delimiter!r} or quote there.") from None
@@ -93,11 +100,12 @@ def _usual_decimal(delimiter: str, cells: np.ndarray) -> str | None:
     return "." if delimiter == "," else "," if delimiter == ";" and has_commas else None
 
 
-def _with_tail(head: Grid, raw: bytes, delimiter: str, decimal: str | None) -> Grid:
+def _with_tail(head: Grid, source: Path | io.BytesIO, delimiter: str, decimal: str | None) -> Grid:
     width = head.kinds.shape[1]
     worded = [int(j) for j in np.flatnonzero((head.kinds[HEAD_ROWS // 2 :] == WORD).all(axis=0))]
     frame = pd.read_csv(
-        io.BytesIO(raw),
+        source,
+        compression=None,
         sep=r"\s+" if delimiter == " " else delimiter,
         names=range(width + 1),  # the spare column shows a row that is one field too long
         index_col=False,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy import ndarray
-from scipy.special import stdtr, stdtrit
 
 LEVEL = 0.05
 
@@ -20,6 +19,8 @@ class Difference:
 
 def _student(differences: ndarray, variance: float) -> Difference:
     """A two-sided t test and 95% interval for the mean, given the variance of that mean."""
+    from scipy.special import stdtr, stdtrit
+
     mean, freedom = float(differences.mean()), len(differences) - 1
     if freedom < 1:
         return Difference(mean, math.nan, math.nan, math.nan)

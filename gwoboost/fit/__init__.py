@@ -96,7 +96,12 @@ class Fitter:
         start = learner.start(rng) if start is None else start
         if len(start) != learner.network.size:
             raise UserError("search.start_from was searched with other inputs varying. Remove it, to search afresh.")
-        trained = learner.training(fold, weight)(start, rng)
+        spec = design
+        if design.sample and (epochs := design.epochs_after_sample(len(fold[0]))):
+            sample = rng.choice(fold[0], design.sample, replace=False)
+            start = learner.training((sample, fold[1][: design.sample]), weight)(start, rng).weights
+            spec = replace(design, epochs=epochs)
+        trained = learner.training(fold, weight, spec)(start, rng)
         held = np.zeros(len(self.y), bool)
         held[fold[1]], held[fold[0]] = True, False
         return Fitted(learner.alone(trained.weights), [design], trained.errors, np.flatnonzero(held))

@@ -8,6 +8,7 @@ from .designs import CHOICES, FIRST_PACK, SMALL_CHOICES, SMALL_EPOCHS
 TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, FIRST_PACK[0])} | {
     "bp.epochs": 200,
     "bp.steps": 20_000,
+    "bp.sample": 10_000,
     "bp.goal": 0.0,
     "bp.validation": 0.0,
     "bp.start": "small",

@@ -74,6 +74,8 @@ class Narrative:
             return "".join(self._text(key, value=getattr(bp, key)) for key in keys if getattr(bp, key))
 
         yield self._text(bp.scaling, extras=extras("rank", "bins", "log_target", "bypass"))
+        if bp.sample and len(self.trials[0].rows["train"]) > 2 * bp.sample:
+            yield self._text("sample", rows=bp.sample)
         if not self.built_as_bp:
             return
         searched = self.config.search.over_weights and all(method.optimiser for method in self.built_as_bp)

@@ -11,9 +11,7 @@ from .adam import Adam
 from .descent import Descent
 from .levenberg import LevenbergMarquardt
 from .loss import Loss, Rows
-from .spec import BPSpec
-
-SECOND_ORDER = ("lm", "br")
+from .spec import SECOND_ORDER, BPSpec
 
 
 @dataclass(frozen=True)

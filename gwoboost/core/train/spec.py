@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Gt, Le, Len, Lt
 from numpy import ndarray
 
+SECOND_ORDER = ("lm", "br")
 Epochs = Iterator[tuple[ndarray, float]]
 """What a trainer yields: weights and their error, first at the start and then after each epoch."""
 
@@ -23,6 +24,7 @@ class BPSpec:
     rate: Annotated[float, Gt(0), Le(10)] = 0.01
     batch: Annotated[int, Ge(1)] | Literal["auto"] = "auto"
     steps: Annotated[int, Ge(1)] | None = None
+    sample: Annotated[int, Ge(10)] | None = None
     dropout: Annotated[float, Ge(0), Le(0.9)] = 0.0
     decay: Annotated[float, Ge(0), Le(10)] = 0.0
     huber: Annotated[float, Gt(0)] | None = None
@@ -32,6 +34,12 @@ class BPSpec:
     bins: Annotated[int, Ge(0), Le(256)] = 0
     log_target: bool = False
     bypass: bool = False
+
+    def epochs_after_sample(self, rows: int) -> int | None:
+        """On a long table, lm and br learn from a sample first. The epochs on all rows then cost about as much."""
+        if self.trainer not in SECOND_ORDER or not self.sample or rows <= 2 * self.sample:
+            return None
+        return min(self.epochs, max(3, self.epochs * self.sample // rows))
 
     @property
     def held_share(self) -> float:

@@ -39,6 +39,7 @@ bp:
   rate: 0.01
   batch: auto
   steps: null
+  sample: null
   dropout: 0.0
   decay: 0.0
   huber: null

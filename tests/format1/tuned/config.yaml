@@ -39,6 +39,7 @@ bp:
   rate: 0.006
   batch: auto
   steps: 20000
+  sample: 10000
   dropout: 0.03
   decay: 0.1
   huber: 0.3
