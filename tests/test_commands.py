@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from sklearn.linear_model import LinearRegression
 
 from gwoboost import load_model
 from gwoboost.cli import app
+from gwoboost.experiment.runner import Estimate, Listener
 from gwoboost.experiment.trial import Trial
 from gwoboost.storage import load
 
@@ -229,6 +231,17 @@ def test_sweep_picks_from_training_rows_alone(cli, run, table):
     assert set(held_out("seeds").row) == set(held_out().row)  # no seed tests on a row that the sweep saw
     assert set(read("seeds/tests.csv").test) == {"paired-t"}
     assert Path("first/sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_very_long_job_is_announced_once_with_the_settings_that_shorten_it(monkeypatch):
+    clock, notes, listener = [0.0], [], Listener()
+    monkeypatch.setattr("gwoboost.experiment.runner.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    listener.note = notes.append
+    estimate = Estimate(listener, stages=20, tuned=False)
+    for done in (0, 10, 20):
+        clock[0] = done / 2
+        estimate("gwo search", done, 720)
+    assert len(notes) == 2 and "2:00:00" in notes[0] and "search.iterations" in notes[1]
 
 
 @pytest.mark.parametrize("command", [command.callback.__name__ for command in app.registered_commands])

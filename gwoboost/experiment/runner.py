@@ -39,8 +39,9 @@ class Estimate:
         elapsed = time.perf_counter() - self.began
         if self.told or not done or (elapsed < 3 and not (done == total and stage.endswith("search"))):
             return
-        self.told, seconds = True, elapsed * total / done * self.stages
+        seconds = elapsed * total / done * self.stages
         if seconds > WORTH_TELLING:
+            self.told = True
             self.listener.note(f"Estimated time: about {timedelta(seconds=round(seconds, -1))} (h:mm:ss).")
         if seconds > VERY_LONG:
             other = (
