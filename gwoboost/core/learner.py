@@ -71,7 +71,8 @@ class Learner:
 
     def training(self, fold: Fold, weight: ndarray | None = None, spec: BPSpec | None = None) -> Training:
         rows = self.rows if weight is None else Rows(self.rows.x, self.rows.y, weight.astype(np.float32))
-        return Training(self.network, spec or self.spec, rows[fold[0]], rows[fold[1]])
+        whole = np.array_equal(fold[0], np.arange(len(rows)))  # then a copy would only double the memory
+        return Training(self.network, spec or self.spec, rows if whole else rows[fold[0]], rows[fold[1]])
 
     def alone(self, weights: ndarray) -> Ensemble:
         return Ensemble((Member(self.encoder, self.target, self.network, weights),), np.ones(1), "mean")
