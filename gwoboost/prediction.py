@@ -30,12 +30,11 @@ class Written:
 
 def predict_file(model: Model, spec: DataSpec, out: Path | None, steps: int) -> Written:
     out = _destination(spec.path, out)
-    table = read_table(spec, list(spec.features or model.columns))
+    table = _with_stand_ins(read_table(spec, list(spec.features or model.columns)), model, spec.features)
     rows = _rows_to_write(table, model)
     if not model.series.lags:  # in a series, a blank or summary row must stay out of the history
         notes = [note for note in table.notes if not note.startswith("Skipped") or len(rows) == len(table.rows)]
         table = replace(table, rows=rows, columns=[replace(c, rows=rows) for c in table.columns], notes=notes)
-    table = _with_stand_ins(table, model, spec.features)
     if spec.day_first is not None:
         model = replace(model, series=replace(model.series, day_first=spec.day_first))
     result = model.predict_table(table, steps)
@@ -84,7 +83,7 @@ def _with_stand_ins(table: Table, model: Model, names: tuple[str, ...] | None) -
         columns = table.select(names, "data.features")
         if len(columns) != len(model.features):
             raise UserError(f"data.features must name one column for each of {listing(model.features)}, in order.")
-    return replace(table, aliases=dict(zip(model.features, columns)))
+    return replace(table, aliases={name: column.name for name, column in zip(model.features, columns)})
 
 
 def _rows_to_write(table: Table, model: Model) -> np.ndarray:

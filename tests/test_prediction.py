@@ -66,6 +66,12 @@ def test_a_name_is_never_matched_to_a_letter_or_to_another_inputs_column(cli, ru
     assert read("new_predicted.csv").predicted_y[0] == pytest.approx(load_model("out").predict([[0.1, 0.2, 0.3]])[0])
 
 
+def test_units_under_stand_in_columns_are_not_a_row_to_predict(cli, run, table):
+    run()
+    cli("predict", "out", write("new.csv", "p,q,r\n℃,MPa,h\n0.1,0.2,0.3\n"), "--set", "data.features=[p, q, r]")
+    assert read("new_predicted.csv").predicted_y.tolist() == pytest.approx(load_model("out").predict([[0.1, 0.2, 0.3]]))
+
+
 def test_another_matlab_variable_can_stand_in(cli, run):
     values = made_up().to_numpy()
     savemat("table.mat", {"P_train": values[:70, :3].T, "T_train": values[:70, 3], "P_test": values[70:, :3].T})

@@ -80,6 +80,11 @@ def test_a_messy_layout_reads_like_the_clean_table(layout, kind):
     assert numbers(path) == pytest.approx(VALUES)
 
 
+def test_a_labelled_total_closing_a_long_table_is_skipped():
+    rows = [[f"S{i}", *row] for i, row in enumerate(ROWS * 500)]
+    assert load(write("table.csv", lines([["样本", *NAMES], *rows, ["合计", 9, 9, 9, 9]]))).own_rows == [len(rows)]
+
+
 def test_what_is_skipped_is_reported_with_its_address(cli):
     rows = [[i, *row] for i, row in enumerate(ROWS, 1)]
     rows[4][2] = None

@@ -16,13 +16,13 @@ _SUMMARY = re.compile(
     r"(平均|均值|标准差|标准偏差|方差|极差|最大|最小|中位数)[值数]?"
     r"|mean|average|avg|sum|std|stdev|sd|standarddeviation|variance|max(imum)?|min(imum)?|median"
 )
-SEARCHED_ROWS = 10_000  # totals among the rows are a mark of small, hand-made tables
+SEARCHED_ROWS = 10_000  # a longer table is searched for totals only if one closes it
 
 
 def without_summaries(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
     """Totals may be anywhere. Other statistics close the table, and whatever follows one is taken for another."""
     kept = rows
-    if len(rows) <= SEARCHED_ROWS:
+    if len(rows) <= SEARCHED_ROWS or _labelled(grid, rows[-MAX_SUMMARY_ROWS:], _TOTAL).any():
         totals = _labelled(grid, rows, _TOTAL)
         kept = rows[~totals] if 3 * totals.sum() <= len(rows) else rows
     for count in range(min(MAX_SUMMARY_ROWS, len(kept) - 3), 0, -1):

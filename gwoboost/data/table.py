@@ -153,7 +153,7 @@ class Table:
     columns: list[Column]
     header: int | None
     notes: list[str]
-    aliases: dict[str, Column] = field(default_factory=dict)  # columns that stand in for a model's
+    aliases: dict[str, str] = field(default_factory=dict)  # a model's names, and the columns that stand in for them
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Table":
@@ -176,7 +176,8 @@ class Table:
 
     def named(self, name: str) -> Column | None:
         """An exact match first, since t and T may be two columns."""
-        return self.aliases.get(name) or self._by_name.get(name.strip()) or self._by_key.get(key(name))
+        name = self.aliases.get(name, name)
+        return self._by_name.get(name.strip()) or self._by_key.get(key(name))
 
     def require(self, names: list[str], lettered: bool) -> dict[str, Column]:
         """The columns that a model was trained on, under its names for them, which may be only letters."""
