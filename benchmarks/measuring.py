@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+NO_FIGURES = ("report.figures=false",)
+
 
 @dataclass(frozen=True)
 class Timed:

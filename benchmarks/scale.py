@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from measuring import best_of, gwoboost, made_up, markdown, process
+from measuring import NO_FIGURES, best_of, gwoboost, made_up, markdown, process
 
 from gwoboost import GWOBPAdaBoostRegressor, load_model
 from gwoboost.data.dataset import load_dataset
@@ -17,7 +17,6 @@ from gwoboost.data.spec import DataSpec, SplitSpec
 
 BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
 SMALL = ("search.population=4", "search.iterations=1", "search.epochs=5", "bp.epochs=10", "boost.learners=3")
-NO_FIGURES = ("report.figures=false",)
 
 
 def saved(folder: Path, rows: int, features: int) -> Path:

@@ -12,9 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from measuring import gwoboost, markdown, process
-
-NO_FIGURES = ("report.figures=false",)
+from measuring import NO_FIGURES, gwoboost, markdown, process
 
 
 def measure(table: Path, seeds: int, scratch: Path) -> dict[str, object]:

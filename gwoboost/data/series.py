@@ -39,7 +39,7 @@ class Series:
         if time is None or times is None or self.clock is None:
             spacing = np.diff(table.rows[order])  # a blank or skipped row is a gap
             return spacing // max(1, np.gcd.reduce(spacing, initial=0))
-        steps = self.spacing(times)
+        steps = self.clock.lag_steps(times)
         for i in np.flatnonzero(steps == 0)[:1]:
             first, second = time.address(order[i]), time.address(order[i + 1])
             fault = "repeat one timestamp" if times[i] == times[i + 1] else "are less than one step apart"
@@ -48,11 +48,6 @@ class Series:
                 f"such rows, or list {time.name} in data.drop to take the rows as consecutive steps."
             )
         return steps
-
-    def spacing(self, times: ndarray) -> ndarray:
-        clock = self.clock or Clock.of(times)
-        steps = clock.steps(times)
-        return np.where(steps <= MAX_HOLIDAY + 1, steps.clip(max=1), steps) if clock.unit == "weekday" else steps
 
     def inputs(self, columns: Frame, target: str, y: ndarray, steps: ndarray, times: ndarray | None) -> Frame:
         """The lags come first, nearest first. An input that falls in a gap or before the start is missing."""
@@ -93,7 +88,7 @@ class Timeline:
         if (times[1:] <= times[:-1]).any():
             raise UserError("it starts before the training table ends. Test a forecast on later rows only.")
         columns = {name: np.concatenate([past.columns[name], values]) for name, values in self.columns.items()}
-        return Timeline(columns, np.r_[0 * past.rows, self.rows], series.spacing(times).clip(1), times)
+        return Timeline(columns, np.r_[0 * past.rows, self.rows], series.clock.lag_steps(times).clip(1), times)
 
 
 def time_order(times: ndarray) -> ndarray:

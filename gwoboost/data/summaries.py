@@ -25,10 +25,11 @@ def without_summaries(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
     if len(rows) <= SEARCHED_ROWS or _labelled(grid, rows[-MAX_SUMMARY_ROWS:], _TOTAL).any():
         totals = _labelled(grid, rows, _TOTAL)
         kept = rows[~totals] if 3 * totals.sum() <= len(rows) else rows
+    labelled = _labelled(grid, kept[-MAX_SUMMARY_ROWS:], _SUMMARY)
     for count in range(min(MAX_SUMMARY_ROWS, len(kept) - 3), 0, -1):
         body, last = kept[:-count], kept[-count:]
-        if _labelled(grid, last[:1], _SUMMARY)[0] and not _labelled(grid, body[-SEARCHED_ROWS:], _SUMMARY).any():
-            if _labelled(grid, last, _SUMMARY).all() or _is_statistic(grid, last[0], body, numeric, labelled=True):
+        if labelled[-count] and not _labelled(grid, body[-SEARCHED_ROWS:], _SUMMARY).any():
+            if labelled[-count:].all() or _is_statistic(grid, last[0], body, numeric, labelled=True):
                 return body  # and not a category: poor, average, good
         elif all(_is_statistic(grid, row, body, numeric, labelled=False) for row in last):
             return body

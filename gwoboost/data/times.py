@@ -137,6 +137,11 @@ class Clock:
         """Whole steps from each time to the next: 1 where nothing is missing."""
         return np.rint(np.diff(self.counts(times)) / self.step).clip(0, 10**9).astype(np.int64)
 
+    def lag_steps(self, times: ndarray) -> ndarray:
+        """As lags count them: a holiday in a business-day series is no gap."""
+        steps = self.steps(times)
+        return np.where(steps <= MAX_HOLIDAY + 1, steps.clip(max=1), steps) if self.unit == "weekday" else steps
+
     def following(self, last: Any, count: int) -> ndarray:
         ahead = np.arange(1, count + 1) * self.step
         if self.unit == "number":

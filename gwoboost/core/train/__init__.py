@@ -10,7 +10,7 @@ from ..network import Network
 from .adam import Adam
 from .descent import Descent
 from .levenberg import LevenbergMarquardt
-from .loss import Loss, Rows
+from .loss import Loss, Rows, penalised
 from .spec import SECOND_ORDER, BPSpec
 
 
@@ -41,7 +41,7 @@ class Training:
         with np.errstate(all="ignore"):  # a step that overflows is rejected, or ends the training
             np.setbufsize(256)  # NumPy copies short broadcast rows through larger buffers; errstate restores it
             for weights, error in self.propose(best, rng):
-                watched = self.held_loss(weights) if self.held_loss else error + spec.decay * float(weights @ weights)
+                watched = self.held_loss(weights) if self.held_loss else penalised(error, spec.decay, weights)
                 errors.append((error, watched if self.held_loss else math.nan))
                 if not math.isfinite(error):
                     break

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from .loss import Loss
+from .loss import Loss, penalised
 from .spec import BPSpec, Epochs
 
 MIN_GRADIENT, MOMENTUM, MAX_RISE, SLOWER, FASTER = 1e-5, 0.9, 1.04, 0.7, 1.05
@@ -37,4 +37,4 @@ class Descent:
 
     def _at(self, weights: ndarray) -> tuple[float, float, ndarray]:
         error, decay = self.loss(weights), self.spec.decay
-        return error, error + decay * float(weights @ weights), self.loss.gradient() + 2 * decay * weights
+        return error, penalised(error, decay, weights), self.loss.gradient() + 2 * decay * weights

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from .curvature import curvature
-from .loss import Loss
+from .loss import Loss, penalised
 from .spec import BPSpec, Epochs
 
 MIN_GRADIENT, MIN_DAMPING, MAX_DAMPING = 1e-7, 1e-20, 1e10
@@ -30,13 +30,13 @@ class LevenbergMarquardt:
             decay = alpha / beta
             if not decay and 2 * float(np.dot(slope, slope)) ** 0.5 <= MIN_GRADIENT * loss.count:
                 return
-            cost = error + decay * float(np.dot(weights, weights)) if decay else error
+            cost = penalised(error, decay, weights)
             while True:
                 step = system.step(weights, mu / beta, decay)
                 if step is not None:
                     trial = weights + step
                     error = loss(trial)
-                    if (error + decay * float(np.dot(trial, trial)) if decay else error) < cost:
+                    if penalised(error, decay, trial) < cost:
                         break
                 mu *= 10
                 if mu > MAX_DAMPING:

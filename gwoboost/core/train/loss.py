@@ -23,6 +23,10 @@ class Rows:
         return len(self.y)
 
 
+def penalised(error: float, decay: float, weights: ndarray) -> float:
+    return error + decay * float(np.dot(weights, weights)) if decay else error
+
+
 class Block(Pass):
     """Some rows with their targets. After `total`, the loss's gradient is -2·Jᵀ(pull × residual)."""
 
