@@ -1,0 +1,21 @@
+"""Fixed-seed results. A change that moves one changes users' numbers, and belongs in the changelog."""
+
+import pytest
+from helpers import read
+
+RT = ["boost.rule=rt", "boost.threshold=0.02", "boost.learners=auto", "interval=0.8", "search.fitness=validation"]
+OPTIMISERS = ["methods=[igwo-bp, pso-bp, ga-bp, woa-bp, sparrow-bp, random-bp-average, linear]"]
+PINNED = [
+    ("classic", [], [0.14201, 0.1358, 0.15256]),
+    ("classic", RT, [0.15659, 0.10759, 0.12137]),
+    ("classic", ["data.lags=2", "data.horizon=2"], [1.6369, 0.83516, 1.6585, 1.3381]),
+    ("classic", OPTIMISERS, [0.10302, 0.10466, 0.1184, 0.1297, 0.15317, 0.082818, 0.29876]),
+    ("tuned", [], [0.17333, 0.1153, 0.16401]),
+]
+
+
+@pytest.mark.parametrize(("recipe", "sets", "expected"), PINNED)
+def test_a_fixed_seed_gives_the_released_errors(run, table, recipe, sets, expected):
+    run(f"recipe={recipe}", "bp.epochs=6", *sets)
+    errors = read("out/metrics.csv").query("part == 'test'").rmse
+    assert errors.tolist() == pytest.approx(expected, rel=2e-3)  # processors differ in their rounding
