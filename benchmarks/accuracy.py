@@ -15,7 +15,7 @@ import pandas as pd
 from measuring import markdown
 from scoring import TREES, errors
 
-from gwoboost.workers import local_pool
+from gwoboost.runtime.pools import local_pool
 
 METHODS = ["bp", "gwo-bp", "random-bp-adaboost", "gwo-bp-average", "gwo-bp-adaboost", *TREES]
 LARGE, FLOOR = 3000, 0.33  # a ratio under the floor counts as the floor, so one easy table cannot carry the mean

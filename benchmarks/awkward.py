@@ -10,7 +10,7 @@ import pandas as pd
 from measuring import made_up, markdown
 from scoring import errors
 
-from gwoboost.workers import local_pool
+from gwoboost.runtime.pools import local_pool
 
 ROWS = {"30 rows": 30, "50 rows, 400 features": 50, "5% outliers": 500, "linear": 500, "linear, 60 rows": 60}
 

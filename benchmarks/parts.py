@@ -15,10 +15,10 @@ from sklearn.neural_network import MLPRegressor
 
 from gwoboost.core.folds import hold_share
 from gwoboost.core.learner import Learner
-from gwoboost.core.search import OPTIMISERS, SearchSpec, search
+from gwoboost.core.search.loop import OPTIMISERS, SearchSpec, search
 from gwoboost.core.train.spec import BPSpec
 from gwoboost.fit.hunt import WeightFitness
-from gwoboost.workers import one_thread
+from gwoboost.runtime.pools import one_thread
 
 RNG = np.random.default_rng(0)
 

@@ -16,7 +16,7 @@ from gwoboost.core.learner import Learner
 from gwoboost.core.metrics import rmse
 from gwoboost.core.train.loss import Rows
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.workers import one_thread
+from gwoboost.runtime.pools import one_thread
 
 
 def error(table: ndarray, spec: BPSpec, double: bool, seed: int) -> float:

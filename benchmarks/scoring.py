@@ -2,12 +2,12 @@
 
 from numpy import ndarray
 
+from gwoboost.config.schema import settings_of
 from gwoboost.core.metrics import rmse
-from gwoboost.experiment.config import settings_of
-from gwoboost.fit import Fitter
 from gwoboost.fit.baselines import fit_baseline
+from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.settings import Method
-from gwoboost.workers import one_thread
+from gwoboost.runtime.pools import one_thread
 
 TREES = ["catboost", "xgboost", "random-forest"]
 

@@ -3,19 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import UserError, require
+from .messages.errors import UserError, require
 
 if TYPE_CHECKING:
-    from .core.search import Optimiser
+    from .core.search.loop import Optimiser
     from .estimators import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor
-    from .model import load_model
-    from .workflow import compare
+    from .model.records import load_model
+    from .workflows.compare import compare
 
 __version__ = "0.1.0"
 __all__ = ["BPRegressor", "GWOBPAdaBoostRegressor", "GWOBPRegressor", "Optimiser", "UserError", "compare", "load_model"]
 
 # Imported on first use, so that `--help` and each worker process start without pandas or scikit-learn.
-_HOMES = {"Optimiser": "core.search", "compare": "workflow", "load_model": "model"}
+_HOMES = {"Optimiser": "core.search.base", "compare": "workflows.compare", "load_model": "model.records"}
 
 
 def __getattr__(name: str) -> Any:

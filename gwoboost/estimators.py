@@ -7,11 +7,11 @@ from numpy import ndarray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from .errors import UserError
-from .experiment.config import Chosen, checked, settings_of
-from .fit import Fitter
+from .config.schema import Chosen, checked, settings_of
+from .fit.fitter import Fitter
 from .fit.settings import Method
-from .workers import local_pool, one_thread
+from .messages.errors import UserError
+from .runtime.pools import local_pool, one_thread
 
 _KEYS = {
     "recipe": "recipe",

@@ -5,8 +5,8 @@ import pytest
 from helpers import QUICK, made_up
 from hypothesis import HealthCheck, settings
 
-from gwoboost.cli import main
-from gwoboost.workers import one_thread
+from gwoboost.cli.commands import main
+from gwoboost.runtime.pools import one_thread
 
 settings.register_profile(
     "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)

@@ -12,10 +12,10 @@ from helpers import GWOBOOST, QUICK, ROOT, TUNED, held_out, made_up, read, recor
 from sklearn.linear_model import LinearRegression
 
 from gwoboost import load_model
-from gwoboost.cli import app
+from gwoboost.cli.commands import app
 from gwoboost.experiment.runner import Estimate, Listener
 from gwoboost.experiment.trial import Trial
-from gwoboost.storage import load
+from gwoboost.runtime.files import load
 
 SMALL = [*(f"--set={item}" for item in QUICK), "--jobs=1"]
 RECIPES = pytest.mark.parametrize("recipe", [(), TUNED], ids=["classic", "tuned"])
@@ -80,7 +80,7 @@ def test_adding_methods_changes_no_other_numbers_and_shares_the_search(run, tabl
 
 
 def test_a_missing_extra_is_named_before_training(run, table, monkeypatch):
-    monkeypatch.setattr("gwoboost.errors.find_spec", lambda _: None)
+    monkeypatch.setattr("gwoboost.messages.errors.find_spec", lambda _: None)
     assert "[sklearn]" in run("methods=[bp, svr]", code=2).err
     assert not Path("out").exists()
 

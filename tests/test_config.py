@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gwoboost import UserError
-from gwoboost.experiment.config import KEYS, dump, read_sets, read_source, resolve
-from gwoboost.storage import write_text
+from gwoboost.config.schema import KEYS, dump, read_sets, read_source, resolve
+from gwoboost.runtime.files import write_text
 
 
 def config(text, encoding="utf-8"):

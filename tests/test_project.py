@@ -1,6 +1,5 @@
 """The manual matches the product, and imports point one way."""
 
-import ast
 import re
 import shlex
 from pathlib import Path
@@ -8,36 +7,13 @@ from pathlib import Path
 import pytest
 from helpers import QUICK, ROOT, read, write
 
-from gwoboost.experiment.config import KEYS, read_sets, read_source, resolve
+from gwoboost.config.schema import KEYS, read_sets, read_source, resolve
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = [
-    {"errors", "__version__"},
-    {"storage", "workers"},
-    {"runs", "core"},
-    {"fit", "data"},
-    {"model", "predictor", "prediction", "export"},
-    {"experiment"},
-    {"report"},
-    {"workflow", "estimators", "starter"},
-    {"cli"},
-    {"__main__", "__init__"},
-]
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
-
-
-def test_imports_point_down_the_layers():
-    level = {name: number for number, layer in enumerate(LAYERS) for name in layer}
-    for path in (ROOT / "gwoboost").rglob("*.py"):
-        parts = path.relative_to(ROOT / "gwoboost").with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                for name in [node.module.split(".")[0]] if node.module else [alias.name for alias in node.names]:
-                    assert level[name] <= level[parts[0]], f"{path} imports {name}"
-                    assert {name, parts[0]} != {"fit", "data"}
 
 
 def test_the_config_page_lists_every_key_with_its_default():

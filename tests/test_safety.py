@@ -121,7 +121,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, run, 
 
 
 def test_an_unreachable_scheduler_gets_a_message(cli, table, monkeypatch):
-    monkeypatch.setattr("gwoboost.workers.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("gwoboost.runtime.pools.CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nothing else is there, but not listening
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

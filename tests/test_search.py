@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gwoboost.core.search import OPTIMISERS, SearchSpec, search
+from gwoboost.core.search.loop import OPTIMISERS, SearchSpec, search
 from gwoboost.fit.designs import pick_leaders
 
 

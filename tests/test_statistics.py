@@ -9,7 +9,7 @@ from gwoboost.core.metrics import measure, rmse
 from gwoboost.core.train.spec import BPSpec
 from gwoboost.experiment.stats import diebold_mariano, holm, paired_t
 from gwoboost.experiment.trial import conformal_width
-from gwoboost.fit import Fitter
+from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.settings import Method, Settings
 
 DIFFERENCES = np.array([1.0, 3, 2, 5, 4, 6, -1, 0])

@@ -6,8 +6,9 @@ from sklearn.linear_model import Ridge
 
 from gwoboost.core.learner import Learner
 from gwoboost.core.network import ACTIVATIONS, Network
-from gwoboost.core.train import Training, loss
+from gwoboost.core.train import loss
 from gwoboost.core.train.curvature import OverRows, OverWeights, curvature
+from gwoboost.core.train.loop import Training
 from gwoboost.core.train.loss import Loss, Rows
 from gwoboost.core.train.spec import BPSpec
 

@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from ..data.output import printable
 from ..experiment.results import Results
 from ..experiment.runner import Listener
 from ..report.content import METRICS, metric_rows
 from ..report.findings import diagnosis, verdict
 from ..report.words import Words, number, p_value
+from ..runtime.sheets import printable
 
 LINE_SECONDS = 5  # between progress lines, when stderr is not a terminal
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from ..errors import UserError
+from ..messages.errors import UserError
 from .boost import combine
 from .folds import Fold
 from .network import BLOCK_ROWS, Network
 from .scaling import Encoder, TargetScale
-from .train import SECOND_ORDER, Training
+from .train.loop import SECOND_ORDER, Training
 from .train.loss import Rows
 from .train.spec import BPSpec
 

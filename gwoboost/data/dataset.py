@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..errors import UserError, listing
-from .grid import MAX_CELLS
+from ..messages.errors import UserError, listing
+from .read.grid import MAX_CELLS
+from .read.table import Table, concerning, read_table
 from .roles import Roles, assign_roles
 from .series import Frame, Series, Timeline, absent, gap_notes, time_order
 from .spec import DataSpec, SplitSpec
-from .table import Table, concerning, read_table
 from .times import Clock, meaningful_cycles
 
 MAX_LISTED_CELLS = 10_000

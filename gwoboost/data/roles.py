@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..errors import UserError, listing
-from .cells import NUMBER
+from ..messages.errors import UserError, listing
+from .read.cells import NUMBER
+from .read.table import Column, Table
 from .spec import DataSpec
-from .table import Column, Table
 
 MAX_LISTED_CATEGORIES = 1000
 

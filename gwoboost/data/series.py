@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from ..errors import UserError, listing
-from .table import Column, Table
+from ..messages.errors import UserError, listing
+from .read.table import Column, Table
 from .times import MAX_HOLIDAY, Clock, calendar
 
 Frame = dict[str, ndarray]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray
 
 from ..core.folds import hold_out, stream
-from ..errors import UserError, listing
+from ..messages.errors import UserError, listing
 from .dataset import Dataset, Samples
 from .spec import SplitSpec
 

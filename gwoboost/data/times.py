@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..errors import UserError
-from .cells import key
+from ..messages.errors import UserError
+from .read.cells import key
 
 DAY = 86_400
 MAX_HOLIDAY = 4  # missing weekdays in a row that a business-day series may skip without a gap

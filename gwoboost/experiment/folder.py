@@ -17,11 +17,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from .. import __version__, storage
-from ..errors import UserError
-from ..model import Model
-from ..runs import RUNS, read_record
-from .config import KEYS, PATHS, Chosen, Config, dump, read_source, resolve
+from .. import __version__
+from ..config.schema import KEYS, PATHS, Chosen, Config, dump, read_source, resolve
+from ..messages.errors import UserError
+from ..model.records import Model
+from ..runtime import files as storage
+from .runs import RUNS, read_record
 from .trial import ALPHA_WOLF, Trial
 
 

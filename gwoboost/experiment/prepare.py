@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..config.schema import Config
 from ..core.learner import check_size
 from ..core.network import Network
-from ..core.search import OPTIMISERS
+from ..core.search.loop import OPTIMISERS
 from ..data.dataset import Dataset, Samples, load_dataset
 from ..data.split import split_kind, twin_notes
-from ..errors import UserError, listing, require
 from ..fit.baselines import LEARNED, MAX_SVR_ROWS
 from ..fit.settings import Optimisers
-from ..model import AlphaWolf, load_model
-from .config import Config
+from ..messages.errors import UserError, listing, require
+from ..model.records import AlphaWolf, load_model
 from .trial import Experiment
 
 MAX_PACK_CELLS = 50_000_000

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from .config import Config
+from ..config.schema import Config
 from .folder import RunFolder
 from .stats import diebold_mariano, holm, paired_t, wilcoxon_p
 from .trial import Outcome, TargetTrial

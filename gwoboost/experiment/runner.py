@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 
-from ..workers import Pool
+from ..runtime.pools import Pool
 from .folder import RunFolder
 from .results import Results
 from .trial import Experiment

@@ -10,14 +10,14 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from ..config.schema import Chosen, Config, override, read_sets, resolve
 from ..core.folds import Fold, cross_folds, stream
 from ..core.metrics import rmse
 from ..data.schema import Schema
-from ..errors import UserError
-from ..fit import Fitter
+from ..fit.fitter import Fitter
 from ..fit.hunt import Found
-from ..workers import Pool, one_thread
-from .config import Chosen, Config, override, read_sets, resolve
+from ..messages.errors import UserError
+from ..runtime.pools import Pool, one_thread
 from .prepare import check_sizes
 from .runner import Listener
 from .trial import Experiment

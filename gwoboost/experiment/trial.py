@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 import numpy as np
 from numpy import ndarray
 
+from ..config.schema import Config
 from ..core.boost import Round
 from ..core.folds import stream
 from ..core.learner import Ensemble
@@ -14,13 +15,12 @@ from ..core.metrics import measure, rmse
 from ..data.dataset import Dataset, Samples
 from ..data.schema import Schema
 from ..data.split import Split, split_rows
-from ..fit import Fitted, Fitter
 from ..fit.baselines import fit_baseline
+from ..fit.fitter import Fitted, Fitter
 from ..fit.hunt import Found
 from ..fit.settings import Method, Optimisers, Progress, unheard
-from ..model import AlphaWolf, Model, TargetModel
-from ..workers import Pool, one_thread
-from .config import Config
+from ..model.records import AlphaWolf, Model, TargetModel
+from ..runtime.pools import Pool, one_thread
 
 ALPHA_WOLF = "alpha_wolf"
 STAGE_ROWS, IMPORTANCE_ROWS, IMPORTANCE_CELLS = 10_000, 2_000, 3_000_000

@@ -8,10 +8,10 @@ from numpy import ndarray
 
 from ..core.folds import Fold, cross_folds, hold_share, stream
 from ..core.learner import Learner
-from ..core.search import SearchSpec
-from ..core.train import SECOND_ORDER
+from ..core.search.loop import SearchSpec
+from ..core.train.loop import SECOND_ORDER
 from ..core.train.spec import BPSpec
-from ..errors import UserError
+from ..messages.errors import UserError
 from .settings import Settings
 
 # Neighbouring choices are alike, and the usual ones are in the middle, where wolves tend to gather.

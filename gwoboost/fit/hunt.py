@@ -9,9 +9,9 @@ from numpy import ndarray
 
 from ..core.folds import Fold, stream
 from ..core.learner import Learner
-from ..core.search import Optimiser, SearchSpec, search
+from ..core.search.loop import Optimiser, SearchSpec, search
 from ..core.train.spec import BPSpec
-from ..workers import Pool
+from ..runtime.pools import Pool
 from .designs import DesignFitness, DesignSpace, pick_leaders
 
 HEAVY_CELLS = 200_000  # past this size, one fit is slow enough to be a task of its own

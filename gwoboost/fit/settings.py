@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..core.boost import BoostSpec
-from ..core.search import Optimiser, SearchSpec
+from ..core.search.loop import Optimiser, SearchSpec
 from ..core.train.spec import BPSpec
-from ..errors import UserError, suggest
+from ..messages.errors import UserError, suggest
 
 Optimisers = Mapping[str, type[Optimiser]]
 Progress = Callable[[str, int, int], None]

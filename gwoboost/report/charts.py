@@ -10,8 +10,8 @@ import pandas as pd
 from numpy import ndarray
 
 from ..core.metrics import pearson
-from ..data.output import printable, text_width
 from ..experiment.results import Results
+from ..runtime.sheets import printable, text_width
 from .blocks import Chart, Panel, Trace
 from .fonts import Fonts
 from .words import Words, title

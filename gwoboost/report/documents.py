@@ -8,9 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..data.output import printable, text_width
-from ..errors import UserError
-from ..storage import atomic, write_text
+from ..messages.errors import UserError
+from ..runtime.files import atomic, write_text
+from ..runtime.sheets import printable, text_width
 from .blocks import Chart, Document, Heading, Paragraph, Picture, Table
 
 TEXT_CM = 16

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ..storage import atomic
+from ..runtime.files import atomic
 from .blocks import Chart, Panel, Trace
 
 WIDTH = 6.3  # inches: the text block of an A4 page

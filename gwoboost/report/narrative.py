@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from ..core.train import SECOND_ORDER
-from ..errors import listing
+from ..core.train.loop import SECOND_ORDER
 from ..experiment.results import Results
 from ..fit.baselines import LEARNED
 from ..fit.designs import FITTED_ROWS, HELD_ROWS, SMALL_EPOCHS, searched_genes
+from ..messages.errors import listing
 from .words import WORDS, Words, title
 
 

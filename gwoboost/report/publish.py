@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ..data.output import write_workbook
-from ..errors import UserError
 from ..experiment.results import Results
-from ..workers import Pool
+from ..messages.errors import UserError
+from ..runtime.pools import Pool
+from ..runtime.sheets import write_workbook
 from .charts import all_charts, chart_rows
 from .content import compose
 from .documents import attempt, draw, write_docx, write_html, write_tex

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.output import Rows, csv_cells, guard, write_csv
 from ..experiment.results import Results
 from ..experiment.trial import TargetTrial
+from ..runtime.sheets import Rows, csv_cells, guard, write_csv
 from .narrative import describe
 
 WORKBOOK_PREDICTIONS = 2_000  # test rows for each method and target

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from .data.cells import EMPTY, MISSING, NUMBER, WORD
-from .data.output import EXCEL_ROWS, guard, write_csv, write_workbook
-from .data.spec import DataSpec
-from .data.table import Table, concerning, read_table
-from .errors import UserError, listing
-from .model import Model
-from .predictor import Prediction
+from ..data.read.cells import EMPTY, MISSING, NUMBER, WORD
+from ..data.read.table import Table, concerning, read_table
+from ..data.spec import DataSpec
+from ..messages.errors import UserError, listing
+from ..runtime.sheets import EXCEL_ROWS, guard, write_csv, write_workbook
+from .applying import Prediction
+from .records import Model
 
 _CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # as a number it would lose digits
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import UserError, listing
+from ...messages.errors import UserError, listing
+from ..spec import DataSpec
 from .cells import WORD, key
 from .grid import Grid, check_size
-from .spec import DataSpec
 
 
 def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from .errors import UserError
+from ..messages.errors import UserError
 
 FORMAT = 1
 T = TypeVar("T")

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from . import storage
-from .core.learner import Ensemble
-from .data.schema import Schema
-from .data.series import Frame, Series
-from .data.table import Table, concerning
-from .errors import UserError, listing
-from .predictor import Prediction, Predictor
+from ..core.learner import Ensemble
+from ..data.read.table import Table, concerning
+from ..data.schema import Schema
+from ..data.series import Frame, Series
+from ..messages.errors import UserError, listing
+from ..runtime import files as storage
+from .applying import Prediction, Predictor
 
 
 @dataclass(frozen=True)

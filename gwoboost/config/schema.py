@@ -14,10 +14,10 @@ from annotated_types import Ge, Gt, Le, Lt, MinLen
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ..data.spec import DataSpec, SplitSpec
-from ..errors import UserError, listing, suggest
 from ..fit.baselines import BASELINES
-from ..fit.recipes import TUNED, with_defaults
 from ..fit.settings import Method, Settings
+from ..messages.errors import UserError, listing, suggest
+from .recipes import TUNED, with_defaults
 from .yamltext import NULLS, Entries, parse, read_yaml
 
 Chosen = dict[str, Any]

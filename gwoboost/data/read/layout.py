@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 from numpy import ndarray
 
-from ..errors import UserError, listing
+from ...messages.errors import UserError, listing
+from ..times import looks_like_date
 from .cells import EMPTY, NUMBER, WORD, key
 from .grid import Grid
 from .summaries import without_summaries
-from .times import looks_like_date
 
 
 class Layout:

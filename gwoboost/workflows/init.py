@@ -3,12 +3,12 @@
 import shutil
 from pathlib import Path
 
-from .data.dataset import load_dataset
-from .errors import UserError, suggest
-from .experiment.config import Chosen, dump, read_source, resolve
-from .storage import atomic, write_text
+from ..config.schema import Chosen, dump, read_source, resolve
+from ..data.dataset import load_dataset
+from ..messages.errors import UserError, suggest
+from ..runtime.files import atomic, write_text
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 _HINTS = """\
 # Run it with `gwoboost run {file}`, then `gwoboost compare --seeds 20`.

@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..errors import UserError, listing, suggest
+from ...messages.errors import UserError, listing, suggest
+from ..spec import DataSpec
+from ..times import DAY, looks_like_date, numbers_as_times, parse_times
 from .cells import NUMBER, WORD, key, label
 from .grid import Grid, Index
 from .layout import Layout
 from .matlab import read_matlab
-from .spec import DataSpec
 from .text import read_text
-from .times import DAY, looks_like_date, numbers_as_times, parse_times
 
 MAX_FILE, MAX_CATEGORIES = 2**30, 50
 _ID_NAME = re.compile(

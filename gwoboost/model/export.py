@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .core.learner import Member
-from .core.network import Network
-from .data.output import Rows, write_workbook
-from .errors import UserError
-from .model import Model, TargetModel
-from .storage import atomic
+from ..core.learner import Member
+from ..core.network import Network
+from ..messages.errors import UserError
+from ..runtime.files import atomic
+from ..runtime.sheets import Rows, write_workbook
+from .records import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
 _ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}

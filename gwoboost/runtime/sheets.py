@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from ..storage import atomic
+from .files import atomic
 
 EXCEL_ROWS = 1_048_576
 Rows = Iterable[Sequence[Any]]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from .errors import UserError, require
+from ..messages.errors import UserError, require
 
 CONNECT_SECONDS = 5
 _ONE_THREAD = dict.fromkeys(

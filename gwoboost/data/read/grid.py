@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..errors import UserError
+from ...messages.errors import UserError
 from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells
 
 MAX_CELLS, MAX_COLUMNS = 50_000_000, 16_384

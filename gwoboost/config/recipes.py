@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..core.train import SECOND_ORDER
-from .designs import CHOICES, FIRST_PACK, SMALL_CHOICES, SMALL_EPOCHS
+from ..core.train.loop import SECOND_ORDER
+from ..fit.designs import CHOICES, FIRST_PACK, SMALL_CHOICES, SMALL_EPOCHS
 
 TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, FIRST_PACK[0])} | {
     "bp.epochs": 200,

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 
-from ..errors import UserError
+from ...messages.errors import UserError
+from ..spec import DataSpec
 from .cells import EMPTY, WORD, decimal_mark, read_cell
 from .grid import Grid, check_size
-from .spec import DataSpec
 
 HEAD_ROWS = 100  # read cell by cell, since titles and headers lie here; pandas reads the rest
 MAX_LINE = 2**21

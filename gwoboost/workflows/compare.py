@@ -11,28 +11,28 @@ from typing import Any
 
 import pandas as pd
 
-from .data.output import csv_cells, write_csv
-from .data.split import split_kind
-from .errors import UserError
-from .experiment.config import Chosen, checked, dump, override, read_source, resolve
-from .experiment.folder import RunFolder, claim_folder
-from .experiment.prepare import opening_notes, prepare
-from .experiment.results import Results
-from .experiment.runner import Listener, run_seeds
-from .experiment.sweep import Sweep
-from .experiment.trial import Experiment
-from .fit.settings import Optimisers
-from .report.charts import sweep_chart
-from .report.documents import draw
-from .report.findings import diagnosis
-from .report.fonts import Fonts
-from .report.publish import publish
-from .report.tables import frame_rows, write_csv_files
-from .report.words import Words
-from .runs import newest_finished
-from .starter import example_config
-from .storage import write_text
-from .workers import Pool, local_pool
+from ..config.schema import Chosen, checked, dump, override, read_source, resolve
+from ..data.split import split_kind
+from ..experiment.folder import RunFolder, claim_folder
+from ..experiment.prepare import opening_notes, prepare
+from ..experiment.results import Results
+from ..experiment.runner import Listener, run_seeds
+from ..experiment.runs import newest_finished
+from ..experiment.sweep import Sweep
+from ..experiment.trial import Experiment
+from ..fit.settings import Optimisers
+from ..messages.errors import UserError
+from ..report.charts import sweep_chart
+from ..report.documents import draw
+from ..report.findings import diagnosis
+from ..report.fonts import Fonts
+from ..report.publish import publish
+from ..report.tables import frame_rows, write_csv_files
+from ..report.words import Words
+from ..runtime.files import write_text
+from ..runtime.pools import Pool, local_pool
+from ..runtime.sheets import csv_cells, write_csv
+from .init import example_config
 
 
 def compare(

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from ..data.table import concerning, no_such_file
-from ..data.text import decode
-from ..errors import UserError
+from ..data.read.table import concerning, no_such_file
+from ..data.read.text import decode
+from ..messages.errors import UserError
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 256 * 1024, 8, 50_000
 NULLS = ("", "~", "null", "Null", "NULL")

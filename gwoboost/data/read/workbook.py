@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-from ..errors import UserError, listing, suggest
+from ...messages.errors import UserError, listing, suggest
+from ..spec import DataSpec
 from .cells import NUMBER, column_index, decimal_mark, key
 from .grid import Grid, check_size
-from .spec import DataSpec
 
 MAX_UNPACKED = 1500 * 2**20
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')

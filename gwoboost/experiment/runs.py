@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from .errors import UserError
-from .storage import FORMAT
+from ..messages.errors import UserError
+from ..runtime.files import FORMAT
 
 RUNS = Path("runs")
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy import ndarray
 
-from .data.cells import WORD
-from .data.series import Frame, absent, gap_notes, time_order
-from .data.table import Column, Table
-from .errors import UserError, listing
+from ..data.read.cells import WORD
+from ..data.read.table import Column, Table
+from ..data.series import Frame, absent, gap_notes, time_order
+from ..messages.errors import UserError, listing
 
 if TYPE_CHECKING:
-    from .model import Model, TargetModel
+    from .records import Model, TargetModel
 
 
 @dataclass

@@ -1,0 +1,66 @@
+"""One loop owns bounds, budget and history, so every optimiser gets the same number of evaluations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy import ndarray
+
+from .base import Optimiser, SearchSpec
+from .ga import Genetic
+from .gwo import GreyWolf
+from .igwo import ImprovedGreyWolf
+from .pso import ParticleSwarm
+from .sampling import RandomSampling
+from .sparrow import Sparrows
+from .woa import Whales
+
+__all__ = ["OPTIMISERS", "Optimiser", "SearchSpec", "Searched", "search"]
+
+OPTIMISERS: dict[str, type[Optimiser]] = {
+    "gwo": GreyWolf,
+    "igwo": ImprovedGreyWolf,
+    "pso": ParticleSwarm,
+    "ga": Genetic,
+    "woa": Whales,
+    "sparrow": Sparrows,
+    "random": RandomSampling,
+}
+
+
+@dataclass(frozen=True)
+class Searched:
+    position: ndarray
+    history: ndarray  # the best fitness after each population's worth of evaluations
+
+
+def search(
+    kind: type[Optimiser],
+    objective: Callable[[ndarray], ndarray],
+    pack: ndarray,
+    spec: SearchSpec,
+    rng: np.random.Generator,
+) -> Searched:
+    """Minimise `objective`, which scores a (positions, dimensions) array, starting from `pack`."""
+    seen: list[float] = []
+    leaders, leader_fitness = pack[:0], np.empty(0)
+    positions, optimiser = pack, None
+    while True:
+        positions = np.clip(np.nan_to_num(positions[: spec.budget - len(seen)]), -spec.bound, spec.bound)
+        fitness = np.asarray(objective(positions), float)
+        fitness = np.where(np.isfinite(fitness), fitness, np.inf)  # a diverged network must not lead
+        seen.extend(fitness)
+        scores = np.concatenate([leader_fitness, fitness])
+        top = np.argsort(scores, kind="stable")[:3]
+        leaders, leader_fitness = np.concatenate([leaders, positions])[top], scores[top]
+        if len(seen) == spec.budget:
+            return Searched(leaders[0], np.minimum.accumulate(seen)[spec.population - 1 :: spec.population])
+        first = optimiser is None
+        optimiser = optimiser or kind(positions, fitness, spec, rng)
+        optimiser.leaders, optimiser.leader_fitness = leaders.copy(), leader_fitness.copy()
+        with np.errstate(all="ignore"):
+            if not first:
+                optimiser.tell(positions, fitness)
+            positions = optimiser.ask((len(seen) - spec.population) / (spec.budget - spec.population))
+        if np.shape(positions)[1:] != pack.shape[1:] or not len(positions):
+            raise ValueError(f"{kind.__name__}.ask must return an array of shape (1 or more, {pack.shape[1]}).")

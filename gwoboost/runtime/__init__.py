@@ -1,0 +1,1 @@
+"""Atomic files, workbooks and pools of workers."""

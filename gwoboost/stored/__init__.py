@@ -1,0 +1,1 @@
+"""What is kept on disk: the schema of each file, and the migration from each older format."""

@@ -1,0 +1,1 @@
+"""Each command's work, shared with the Python API."""
