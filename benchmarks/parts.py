@@ -9,23 +9,25 @@ from typing import get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
+from gwoboost.fit.hunt import WeightFitness
 from measuring import best_of, made_up, markdown
 from numpy import ndarray
 from sklearn.neural_network import MLPRegressor
 
-from gwoboost.core.folds import hold_share
 from gwoboost.core.learner import Learner
-from gwoboost.core.search.loop import OPTIMISERS, SearchSpec, search
+from gwoboost.core.search.base import SearchSpec
+from gwoboost.core.search.loop import search
+from gwoboost.core.search.registry import OPTIMISERS
+from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.fit.hunt import WeightFitness
 from gwoboost.runtime.pools import one_thread
 
 RNG = np.random.default_rng(0)
 
 
 def epoch_seconds(spec: BPSpec, x: ndarray, y: ndarray) -> float:
-    learner = Learner(spec, x, y)
-    training, start = learner.training(hold_share(len(y), 0, None, RNG)), learner.start(RNG)
+    learner = Learner.of(spec, x, y)
+    training, start = learner.training(Shuffled(len(y)).hold_share(0, RNG)), learner.start(RNG)
     return best_of(lambda: training(start, RNG)) / training(start, RNG).epochs
 
 
@@ -38,8 +40,8 @@ def against_scikit_learn(hidden: tuple[int, ...], x: ndarray, y: ndarray) -> flo
 
 def search_cost(name: str, x: ndarray, y: ndarray) -> tuple[float, float]:
     """Milliseconds a fit, and the per cent of the search spent outside the fits."""
-    spec, learner, inside = SearchSpec(iterations=4), Learner(BPSpec(), x, y), []
-    fitness = WeightFitness(learner, hold_share(len(y), 0.15, None, RNG), spec, 0)
+    spec, learner, inside = SearchSpec(iterations=4), Learner.of(BPSpec(), x, y), []
+    fitness = WeightFitness(learner, Shuffled(len(y)).hold_share(0.15, RNG), spec, 0)
 
     def objective(positions: ndarray) -> ndarray:
         began = time.perf_counter()

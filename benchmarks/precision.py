@@ -11,9 +11,9 @@ import pandas as pd
 from measuring import made_up, markdown
 from numpy import ndarray
 
-from gwoboost.core.folds import hold_share
 from gwoboost.core.learner import Learner
 from gwoboost.core.metrics import rmse
+from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.loss import Rows
 from gwoboost.core.train.spec import BPSpec
 from gwoboost.runtime.pools import one_thread
@@ -21,11 +21,11 @@ from gwoboost.runtime.pools import one_thread
 
 def error(table: ndarray, spec: BPSpec, double: bool, seed: int) -> float:
     rng, x, y = np.random.default_rng(seed), table[:, :-1], table[:, -1]
-    train, test = hold_share(len(y), 0.2, None, rng)
-    learner = Learner(spec, x[train], y[train])
+    train, test = Shuffled(len(y)).hold_share(0.2, rng)
+    learner = Learner.of(spec, x[train], y[train])
     if double:
         learner.rows = Rows(learner.encoder.encode(x[train]), learner.target.scale(x[train], y[train]))
-    trained = learner.training(hold_share(len(train), spec.validation, None, rng))(learner.start(rng), rng)
+    trained = learner.training(Shuffled(len(train)).hold_share(spec.validation, rng))(learner.start(rng), rng)
     return rmse(y[test], learner.alone(trained.weights).predict(x[test])) / y.std()
 
 

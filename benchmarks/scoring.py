@@ -2,7 +2,7 @@
 
 from numpy import ndarray
 
-from gwoboost.config.schema import settings_of
+from gwoboost.config.resolving import settings_of
 from gwoboost.core.metrics import rmse
 from gwoboost.fit.baselines import fit_baseline
 from gwoboost.fit.fitter import Fitter

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .messages.errors import UserError, require
+from .runtime.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from .core.search.loop import Optimiser
+    from .core.search.base import Optimiser
     from .estimators import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor
-    from .model.records import load_model
+    from .model.loading import load_model
     from .workflows.compare import compare
 
-__version__ = "0.1.0"
 __all__ = ["BPRegressor", "GWOBPAdaBoostRegressor", "GWOBPRegressor", "Optimiser", "UserError", "compare", "load_model"]
 
 # Imported on first use, so that `--help` and each worker process start without pandas or scikit-learn.
-_HOMES = {"Optimiser": "core.search.base", "compare": "workflows.compare", "load_model": "model.records"}
+_HOMES = {"Optimiser": "core.search.base", "compare": "workflows.compare", "load_model": "model.loading"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,8 +7,12 @@ from numpy import ndarray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from .config.schema import Chosen, checked, settings_of
+from .config.resolving import settings_of
+from .config.schema import UserSettings
+from .config.values import checked
+from .core.splitters.shuffled import Shuffled
 from .fit.fitter import Fitter
+from .fit.problem import Problem
 from .fit.settings import Method
 from .messages.errors import UserError
 from .runtime.pools import local_pool, one_thread
@@ -53,8 +57,8 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         given = self.get_params()
         values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None}
         if twice := values.keys() & (given["settings"] or {}).keys():
-            raise UserError(f"{min(twice)} is given both as a parameter and in settings. Keep the parameter.")
-        chosen: Chosen = {}
+            raise UserError("config.parameter_twice", key=min(twice))
+        chosen: UserSettings = {}
         for key, value in (values | (given["settings"] or {})).items():
             plain = value.tolist() if isinstance(value, np.generic | ndarray) else value
             chosen |= checked(key, plain, type(self).__name__)
@@ -62,7 +66,8 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         seed = int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
         jobs = given.get("n_jobs") or 1
         with local_pool(None if jobs < 0 else jobs) as pool, one_thread():
-            self.ensemble_ = Fitter(X, y.astype(float), settings_of(chosen), seed, pool=pool).fit(self._method).ensemble
+            problem = Problem(X, y.astype(float), Shuffled(len(y)), seed)
+            self.ensemble_ = Fitter(problem, settings_of(chosen), pool).fit(self._method).ensemble
         return self
 
     def predict(self, X: Any) -> ndarray:

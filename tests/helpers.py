@@ -1,10 +1,20 @@
 import json
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from openpyxl import Workbook
+
+from gwoboost.config.resolving import settings_of
+from gwoboost.core.learner import Learner
+from gwoboost.core.network import Network
+from gwoboost.core.splitters.shuffled import Shuffled
+from gwoboost.core.train.loss import TrainingRows
+from gwoboost.core.train.spec import BPSpec
+from gwoboost.fit.fitter import Fitter
+from gwoboost.fit.problem import Problem
 
 ROOT = Path(__file__).parents[1]
 GWOBOOST = [sys.executable, "-m", "gwoboost"]
@@ -55,3 +65,68 @@ def weights(model):
 
 def same_weights(first, second):
     return all(np.array_equal(a, b) for a, b in zip(weights(first), weights(second), strict=True))
+
+
+def problem(rows, hidden=(4,), activation="tanh", weighted=False, inputs=3):
+    rng = np.random.default_rng(rows)
+    network = Network(inputs, hidden, activation)
+    x = np.c_[rng.uniform(-1, 1, (rows, inputs)), np.ones(rows)]
+    data = TrainingRows(x, rng.normal(size=rows), rng.uniform(0.2, 2, rows) if weighted else None)
+    return network, data, rng.uniform(-1, 1, network.size)
+
+
+def finite_differences(function, weights):
+    steps = 1e-6 * np.eye(len(weights))
+    return np.array([(function(weights + step) - function(weights - step)) / 2e-6 for step in steps]).T
+
+
+def fit(x, y, weight=None, **settings):
+    learner, rng = Learner.of(BPSpec(**settings), x, y), np.random.default_rng(0)
+    trained = learner.training((np.arange(len(y)), np.arange(0)), weight)(learner.start(rng), rng)
+    return learner.alone(trained.weights)
+
+
+def hourly(rows=240):
+    steps, rng = np.arange(rows), np.random.default_rng(0)
+    heat, price = rng.normal(size=(2, rows)).round(3)
+    load = (10 + np.sin(steps * np.pi / 12) + 0.1 * price + rng.normal(0, 0.01, rows)).round(4)
+    times = pd.date_range("2024-01-01", periods=rows, freq="h")
+    return pd.DataFrame({"time": times, "heat": heat, "price": price, "load": load})
+
+
+def page(folder="out"):
+    return Path(folder, "report.html").read_text(encoding="utf-8")
+
+
+SEEDS = 12
+
+
+SLOWER = "search.iterations=12"
+
+
+COMPARE = [*GWOBOOST, "compare", "table.csv", f"--seeds={SEEDS}", *(f"--set={item}" for item in (*QUICK, SLOWER))]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def same_tables(first, second):
+    names = ("metrics.csv", "predictions.csv", "summary.csv", "tests.csv")
+    return all(Path(first, name).read_bytes() == Path(second, name).read_bytes() for name in names)
+
+
+SMALL = [*(f"--set={item}" for item in QUICK), "--jobs=1"]
+
+
+def problem_of(frame, seed=0):
+    values = frame.to_numpy(float)
+    return Problem(values[:, :-1], values[:, -1], Shuffled(len(frame)), seed)
+
+
+def fitter(frame, settings, seed=0):
+    """For a frame whose last column is the target."""
+    return Fitter(problem_of(frame, seed), settings_of(settings))

@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
-import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -11,11 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from .. import __version__
 from ..messages.errors import UserError
-from ..runtime.pools import Pool, cluster_pool, local_pool, use_one_thread
+from ..messages.language import prefer
+from ..messages.values import listing, say
+from ..runtime.pools import Pool, cluster_pool, local_pool
+from ..runtime.version import __version__
 
 if TYPE_CHECKING:
+    from ..config.schema import UserSettings
     from ..model.records import Model
     from .display import Display
 
@@ -32,20 +34,6 @@ Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Ov
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="every core")]
 Out = Annotated[Path | None, Option(help="The folder to write.", show_default="runs/<time>-<name>")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")]
-
-
-def main() -> None:
-    use_one_thread()
-    for stream in (sys.stdout, sys.stderr):  # a GBK or cp1252 console lacks some characters
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        app()
-    except (UserError, OSError, MemoryError) as error:
-        lack = "Out of memory. Use fewer rows, columns or weights, or a lower --jobs."
-        print(f"Error: {lack if isinstance(error, MemoryError) else error}", file=sys.stderr)
-        sys.exit(2)
-    finally:
-        gc.freeze()  # spares the exit a sweep of every object
 
 
 def _show_version(asked: bool) -> None:
@@ -76,6 +64,22 @@ def _session(
             yield pool, display
 
 
+def _settings(source: Path | None, sets: list[str] | None, base: "UserSettings | None" = None) -> "UserSettings":
+    """Those of `source`, or else `base`, with --set applied. From here on, messages are in their language."""
+    from ..config.sources import asked_language, override, read_sets, read_source
+
+    prefer(asked_language(source, sets or []))
+    settings = override(read_source(source) if source else base or {}, read_sets(sets or []))
+    prefer(settings.get("report.language", "auto"))
+    return settings
+
+
+def _speak_as(folder: Path, sets: list[str] | None = None) -> None:
+    from ..config.sources import asked_language
+
+    prefer(asked_language(folder / "config.yaml", sets or []))
+
+
 @app.command(epilog="Example: gwoboost run data.xlsx --set recipe=tuned")
 def run(source: Source, sets: Sets = None, jobs: Jobs = None, out: Out = None) -> None:
     """Train the methods with one seed, print their errors and write a run folder."""
@@ -93,12 +97,11 @@ def compare(
 ) -> None:
     """Repeat a run over many seeds: mean ± SD, and paired tests between the methods."""
     with _session(jobs, scheduler) as (pool, display):
-        from ..config.schema import override, read_sets, read_source
-        from ..workflows import compare as workflow
+        from ..workflows.compare import latest_settings, start
 
-        chosen = read_source(source) if source else workflow.latest_settings(display)
-        results = workflow.start(override(chosen, read_sets(sets or [])), seeds, out, pool, display)
-    print(f"Run folder: {results.folder.path}")
+        settings = _settings(source, sets, None if source else latest_settings(display))
+        results = start(settings, seeds, out, pool, display)
+    print(say("console.run_folder", path=results.folder.path))
 
 
 @app.command(epilog="Example: gwoboost resume runs/20270102-093000-boston")
@@ -107,19 +110,21 @@ def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None) -> No
     with _session(jobs, scheduler) as (pool, display):
         from ..workflows import compare as workflow
 
+        _speak_as(folder)
         workflow.resume(folder, pool, display)
-    print(f"Run folder: {folder}")
+    print(say("console.run_folder", path=folder))
 
 
 @app.command(epilog="Example: gwoboost report runs/20270102-093000-boston --set report.language=zh")
 def report(folder: Folder, sets: Sets = None, jobs: Jobs = None) -> None:
     """Redraw a run's tables, figures and documents without training."""
     with _session(jobs, needs=("gwoboost.report.drawing",)) as (pool, display):
-        from ..config.schema import read_sets
         from ..workflows import compare as workflow
 
-        workflow.report(folder, read_sets(sets or []), pool, display)
-    print(f"Report: {folder / 'report.html'}")
+        changes = _settings(None, sets)
+        _speak_as(folder, sets)
+        workflow.report(folder, changes, pool, display)
+    print(say("console.report", path=folder / "report.html"))
 
 
 @app.command(epilog="Example: gwoboost sweep boston.yaml bp.hidden=6,8,12 boost.learners=5,10,15,20")
@@ -134,17 +139,13 @@ def sweep(
 ) -> None:
     """Score settings by cross-validation inside the training rows, and write the best as a config."""
     with _session(jobs, scheduler) as (pool, display):
-        from ..config.schema import override, read_sets, read_source
         from ..experiment.sweep import read_grid
-        from ..report.words import number
-        from ..workflows import compare as workflow
-        from .display import print_table
+        from ..workflows import sweep as workflow
+        from .tables import print_table
 
-        chosen = override(read_source(source), read_sets(sets or []))
-        table, path = workflow.sweep(chosen, read_grid(grid), folds, out, pool, display)
-    rows = [[*row[:-3], *map(number, row[-3:-1]), row[-1]] for row in table.sort_values("rank").itertuples(index=False)]
-    print_table("Cross-validated error, best first", list(table.columns), rows, len(table.columns) - 3)
-    print(f"To test the winner: gwoboost run {path / 'best.yaml'}")
+        swept = workflow.sweep(_settings(source, sets), read_grid(grid), folds, out, pool, display)
+    print_table(swept.table)
+    print(say("console.test_the_winner", path=swept.best))
 
 
 @app.command(epilog="Example: gwoboost check data.xlsx --set data.sheet=Sheet2")
@@ -152,21 +153,17 @@ def check(
     source: Source, sets: Sets = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
 ) -> None:
     """Show how a table is read, without training."""
-    from ..config.schema import read_sets, read_source, resolve
-    from ..experiment.prepare import inspect
+    from ..workflows.check import inspect
 
-    dataset, notes = inspect(resolve(read_source(source) | read_sets(sets or [])))
+    inspection = inspect(_settings(source, sets))
     if as_json:
-        facts = {"rows": dataset.own_rows[0], "features": dataset.features, "targets": dataset.targets, "notes": notes}
-        print(json.dumps(facts, ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
+        print(json.dumps(inspection.facts(), ensure_ascii=sys.stdout.encoding.lower() != "utf-8"))
         return
-    from .display import print_table
+    from .tables import print_table
 
-    for reading in dataset.readings:
-        sheet = f"sheet {reading['sheet']}, " if reading["sheet"] else ""
-        heading = f"{reading['path']}: {sheet}cells {reading['cells']}, {reading['rows']:,} usable rows"
-        print_table(heading, ["column", "name", "role"], [list(column.values()) for column in reading["columns"]], 3)
-    print("\n".join(notes))
+    for table in inspection.tables():
+        print_table(table)
+    print("\n".join(note.shown() for note in inspection.notes))
 
 
 @app.command(epilog="Example: gwoboost init data.xlsx")
@@ -176,25 +173,22 @@ def init(
     sets: Sets = None,
 ) -> None:
     """Write a short config for a table, or copy an example, into this folder."""
-    from ..config.schema import read_sets
-    from ..workflows import init as starter
+    from ..workflows.init import copy_example, write_config
 
+    settings = _settings(None, sets)
     if table and example:
-        raise UserError("Give a table or --example, not both.")
-    written = (
-        [starter.write_config(table, read_sets(sets or []))] if table else starter.copy_example(example or "boston")
-    )
-    print(f"Wrote {', '.join(map(str, written))}. Next: gwoboost run {written[0]}")
-    print("It uses the published recipe, classic. For the lowest error, add --set recipe=tuned.")
+        raise UserError("run.table_or_example")
+    written = [write_config(table, settings)] if table else copy_example(example or "boston")
+    print(say("console.initialised", files=listing(written), config=written[0]))
 
 
 def _open_model(path: Path) -> "Model":
-    from ..experiment.runs import find_model
-    from ..model.records import load_model
+    from ..experiment.finding import find_model
+    from ..model.loading import load_model, model_file
 
-    path = find_model(path)
+    path = model_file(find_model(path))
     model = load_model(path)
-    print(f"Model: {path} ({model.method})")
+    print(say("console.model", path=path, method=model.method))
     return model
 
 
@@ -211,17 +205,12 @@ def predict(
     ] = None,
 ) -> None:
     """Write a table's rows with the model's predictions beside them."""
-    from ..data.spec import DataSpec
-    from ..model.table_writing import predict_file
+    from ..workflows.predict import predict_file
 
-    spec = DataSpec(table)
-    if sets:
-        from ..config.schema import reading_spec
-
-        spec = reading_spec(table, sets)
-    written = predict_file(_open_model(model), spec, output, steps)
-    print("\n".join(written.notes), file=sys.stderr)
-    print(f"Wrote {written.rows:,} rows to {written.path}")
+    settings = _settings(None, sets) if sets else {}
+    written = predict_file(_open_model(model), table, settings, output, steps)
+    print("\n".join(note.shown() for note in written.notes), file=sys.stderr)
+    print(say("console.wrote_rows", rows=written.rows, path=written.path))
 
 
 @app.command(epilog="Example: gwoboost export alpha_wolf.npz -o alpha_wolf.mat")
@@ -230,4 +219,4 @@ def export(model: ModelFile, output: Annotated[Path, Option("--output", "-o", he
     from ..model.export import export_model
 
     export_model(_open_model(model), output)
-    print(f"Wrote {output}")
+    print(say("console.wrote", path=output))

@@ -1,11 +1,13 @@
 """Named sets of defaults. `classic` is the specs' own."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ..core.train.loop import SECOND_ORDER
-from ..fit.designs import CHOICES, FIRST_PACK, SMALL_CHOICES, SMALL_EPOCHS
+from ..core.train.spec import SECOND_ORDER, BPSpec
+from ..fit.spaces.designs import SMALL_CHOICES, SMALL_EPOCHS, USUAL, DesignSpace
+from .schema import UserSettings
 
-TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, FIRST_PACK[0])} | {
+TUNED: dict[str, Any] = {f"bp.{name}": value for name, value in USUAL.items()} | {
     "bp.epochs": 200,
     "bp.steps": 20_000,
     "bp.sample": 10_000,
@@ -24,22 +26,33 @@ TUNED: dict[str, Any] = {f"bp.{name}": choice for name, choice in zip(CHOICES, F
 }
 
 
-def with_defaults(chosen: dict[str, Any]) -> dict[str, Any]:
-    """`chosen` holds the dotted keys that the user set. They override the recipe, and are not searched."""
-    defaults: dict[str, Any] = {"boost.combine": "mean"} if chosen.get("boost.rule") == "rt" else {}
-    if chosen.get("recipe") != "tuned":
-        return defaults | chosen
+def with_defaults(settings: UserSettings) -> dict[str, Any]:
+    """The user's settings override the recipe, and are not searched."""
+    return RECIPES[settings.get("recipe", "classic")](settings)
 
+
+def _classic(settings: UserSettings) -> dict[str, Any]:
+    defaults = {"boost.combine": "mean"} if settings.get("boost.rule") == "rt" else {}
+    return defaults | settings
+
+
+def _tuned(settings: UserSettings) -> dict[str, Any]:
     def suiting(trainer: str) -> dict[str, Any]:
-        return {name: value for name, value in _trainer_defaults(trainer).items() if f"bp.{name}" not in chosen}
+        return {name: value for name, value in _trainer_defaults(trainer).items() if f"bp.{name}" not in settings}
 
-    trainer = chosen.get("bp.trainer", "adam")
-    tied = "decay" if trainer != "adam" else "trainer" if "bp.decay" in chosen else None
-    defaults = TUNED | {f"bp.{name}": value for name, value in suiting(trainer).items()}
-    defaults["search.over"] = tuple(name for name in CHOICES if f"bp.{name}" not in chosen and name != tied)
-    if members := chosen.get("boost.members"):
-        chosen = chosen | {"boost.members": tuple(suiting(m.get("trainer", trainer)) | m for m in members)}
-    return defaults | chosen
+    trainer = settings.get("bp.trainer", "adam")
+    fixed = {gene for gene in DesignSpace.genes if f"bp.{gene}" in settings}
+    # A decay means something only for one trainer, so fixing either of them away from Adam's fixes the other.
+    if trainer != "adam":
+        fixed.add("decay")
+    elif "decay" in fixed:
+        fixed.add("trainer")
+    values = TUNED | {f"bp.{name}": value for name, value in suiting(trainer).items()}
+    values["search.over"] = tuple(gene for gene in DesignSpace.genes if gene not in fixed)
+    values |= settings
+    if members := settings.get("boost.members"):
+        values["boost.members"] = tuple(suiting(member.get("trainer", trainer)) | member for member in members)
+    return values
 
 
 def _trainer_defaults(trainer: str) -> dict[str, Any]:
@@ -47,4 +60,7 @@ def _trainer_defaults(trainer: str) -> dict[str, Any]:
     if trainer == "adam":
         return {}
     small = {name: values[len(values) // 2] for name, values in SMALL_CHOICES.items()} | {"epochs": SMALL_EPOCHS}
-    return (small if trainer in SECOND_ORDER else {}) | {"decay": 0.0, "validation": 0.15}
+    return (small if trainer in SECOND_ORDER else {}) | {"decay": 0.0, "validation": BPSpec.validation}
+
+
+RECIPES: dict[str, Callable[[UserSettings], dict[str, Any]]] = {"classic": _classic, "tuned": _tuned}

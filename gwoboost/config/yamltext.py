@@ -8,20 +8,21 @@ from typing import Any
 
 import yaml
 
-from ..data.read.table import concerning, no_such_file
 from ..data.read.text import decode
-from ..messages.errors import UserError
+from ..messages.errors import UserError, concerning
+from ..messages.values import say
+from ..runtime.files import require_file
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 256 * 1024, 8, 50_000
 NULLS = ("", "~", "null", "Null", "NULL")
 _SLIPS = {
-    r"^ *\t": "it is indented with a tab. Use spaces",
-    r"^ *[\u3000\xa0]": "it is indented with a full-width or no-break space. Use ordinary spaces",
-    r"^[ -]*[a-z_.]+ *：": "its colon is a full-width one (：). Type an ordinary colon and a space",
-    r"^ *[a-z_.]{2,}:\S": "its colon needs a space after it",
-    r"^[ -]*[a-z_.]+: *[【［]": "its brackets are full-width ones. Type [ and ]",
-    r"^[ -]*[a-z_.]+: *[“‘]": "its quotation marks are curly ones. Leave them out, or type ' or \"",
-    r'^[^#\'"]*"(?:[^"\\]|\\\\)*\\[^\\"u\s]': "a backslash inside double quotes is an escape. Use single quotes or /",
+    r"^ *\t": "tab",
+    r"^ *[\u3000\xa0]": "wide_space",
+    r"^[ -]*[a-z_.]+ *：": "wide_colon",
+    r"^ *[a-z_.]{2,}:\S": "tight_colon",
+    r"^[ -]*[a-z_.]+: *[【［]": "wide_brackets",
+    r"^[ -]*[a-z_.]+: *[“‘]": "curly_quotes",
+    r'^[^#\'"]*"(?:[^"\\]|\\\\)*\\[^\\"u\s]': "backslash",
 }
 
 
@@ -33,10 +34,9 @@ class Entries(dict[str, Any]):
 
 def read_yaml(path: Path) -> Entries:
     with concerning(path):
-        if not path.is_file():
-            raise UserError(no_such_file(path))
+        require_file(path)
         if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"a config may be at most {MAX_BYTES >> 10} KB. Keep the data in a table of its own.")
+            raise UserError("config.too_large", kilobytes=MAX_BYTES >> 10)
         lines = decode(path.read_bytes()).splitlines()
         for number, line in enumerate(lines, 1):
             if not line.strip() or line.lstrip().startswith("#"):
@@ -44,11 +44,11 @@ def read_yaml(path: Path) -> Entries:
                 continue
             for pattern, cause in _SLIPS.items():
                 if re.search(pattern, line):
-                    raise UserError(f"line {number} ({line.strip()[:60]}): {cause}.")
+                    raise UserError("config.slip", line=number, text=line.strip()[:60], cause=say(f"config.{cause}"))
             lines[number - 1] = re.sub(r"[\t\xa0]", " ", line)
         content = parse("\n".join(lines))
         if not isinstance(content, Entries):
-            raise UserError("it holds no settings. A config needs at least the line `data: {path: table.xlsx}`.")
+            raise UserError("config.empty")
         return content
 
 
@@ -56,22 +56,20 @@ def parse(text: str) -> Any:
     try:
         return _plain(yaml.compose(text, yaml.BaseLoader), 0, count())
     except RecursionError:
-        raise UserError(f"it nests more than {MAX_DEPTH} levels deep. Settings need only two or three.") from None
+        raise UserError("config.too_deep", limit=MAX_DEPTH) from None
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "while scanning" in str(error.context) else error.problem_mark
         line = mark.line + 1 if mark else 1
-        raise UserError(
-            f"line {line}: {error.problem}. Check the indentation, colons and quotes there and above."
-        ) from None
-    except yaml.YAMLError as error:
-        raise UserError(f"it is not YAML ({str(error).splitlines()[0]}). Save it as plain text.") from None
+        raise UserError("config.bad_syntax", line=line) from None
+    except yaml.YAMLError:
+        raise UserError("config.not_yaml") from None
 
 
 def _plain(node: yaml.Node | None, depth: int, seen: Iterator[int]) -> Any:
     if depth > MAX_DEPTH:
-        raise RecursionError
+        raise UserError("config.too_deep", limit=MAX_DEPTH)
     if next(seen) > MAX_VALUES:
-        raise UserError(f"it expands to more than {MAX_VALUES:,} values. Remove its aliases or long lists.")
+        raise UserError("config.too_many_values", limit=MAX_VALUES)
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item, depth + 1, seen) for item in node.value]
     if isinstance(node, yaml.MappingNode):
@@ -80,7 +78,10 @@ def _plain(node: yaml.Node | None, depth: int, seen: Iterator[int]) -> Any:
         for key, value in node.value:
             name, line = str(_plain(key, depth + 1, seen)), key.start_mark.line + 1
             if name in entries:
-                raise UserError(f"line {line}: {name} is given twice, first on line {entries.lines[name]}. Keep one.")
+                raise UserError("config.name_twice", line=line, name=name, first=entries.lines[name])
             entries[name], entries.lines[name] = _plain(value, depth + 1, seen), line
         return entries
-    return None if not isinstance(node, yaml.ScalarNode) or (not node.style and node.value in NULLS) else node.value
+    if not isinstance(node, yaml.ScalarNode):
+        return None
+    unquoted_null = not node.style and node.value in NULLS
+    return None if unquoted_null else node.value

@@ -1,19 +1,20 @@
 """One BP network with its own view of the data, and a weighted group of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy import ndarray
 
 from ..messages.errors import UserError
+from ..messages.values import say
 from .boost import combine
-from .folds import Fold
 from .network import BLOCK_ROWS, Network
 from .scaling import Encoder, TargetScale
-from .train.loop import SECOND_ORDER, Training
-from .train.loss import Rows
-from .train.spec import BPSpec
+from .splitters.base import Fold
+from .train.loop import Training
+from .train.loss import TrainingRows
+from .train.spec import SECOND_ORDER, BPSpec
 
 MAX_WEIGHTS = 2_000_000
 MAX_SYSTEM = 6_000  # lm and br solve a system as large as the rows or the weights, whichever are fewer
@@ -38,12 +39,12 @@ class Ensemble:
     def outputs(self, x: ndarray) -> ndarray:
         """Each member's predictions: (members, rows)."""
         outputs = np.empty((len(self.members), len(x)))
+        encoders = {id(member.encoder): member.encoder for member in self.members}  # often shared
         for start in range(0, len(x), BLOCK_ROWS):
-            block, encoder = x[start : start + BLOCK_ROWS], None
-            for member, output in zip(self.members, outputs):
-                if member.encoder is not encoder:
-                    encoder, encoded = member.encoder, member.encoder.encode(block)
-                raw = member.network.predict(member.weights, encoded)
+            block = x[start : start + BLOCK_ROWS]
+            encoded = {key: encoder.encode(block) for key, encoder in encoders.items()}
+            for member, output in zip(self.members, outputs, strict=True):
+                raw = member.network.predict(member.weights, encoded[id(member.encoder)])
                 output[start : start + BLOCK_ROWS] = member.target.unscale(block, raw)
         return outputs
 
@@ -56,34 +57,45 @@ class Ensemble:
         return (combine(outputs[:count], self.votes[:count], self.combine) for count in range(1, len(outputs) + 1))
 
 
+@dataclass(frozen=True)
 class Learner:
     """A design with its scaling fitted to the training rows, which it holds in float32 for speed."""
 
-    def __init__(self, spec: BPSpec, x: ndarray, y: ndarray) -> None:
-        self.spec = spec
-        self.encoder, self.target = Encoder.fit(x, spec), TargetScale.fit(x, y, spec)
-        self.network = Network(self.encoder.width, spec.hidden, spec.activation)
-        check_size(self.network, spec, len(y))
-        self.rows = Rows(self.encoder.encode(x, np.float32), self.target.scale(x, y).astype(np.float32))
+    spec: BPSpec
+    encoder: Encoder
+    target: TargetScale
+    network: Network
+    rows: TrainingRows
+
+    @classmethod
+    def of(cls, spec: BPSpec, x: ndarray, y: ndarray) -> "Learner":
+        encoder, target = Encoder.fit(x, spec), TargetScale.fit(x, y, spec)
+        network = Network(encoder.width, spec.hidden, spec.activation)
+        check_network_size(network, spec, len(y))
+        rows = TrainingRows(encoder.encode(x, np.float32), target.scale(x, y).astype(np.float32))
+        return cls(spec, encoder, target, network, rows)
 
     def start(self, rng: np.random.Generator) -> ndarray:
         return self.network.small_start(rng) if self.spec.start == "small" else self.network.nguyen_widrow(rng)
 
     def training(self, fold: Fold, weight: ndarray | None = None, spec: BPSpec | None = None) -> Training:
-        rows = self.rows if weight is None else Rows(self.rows.x, self.rows.y, weight.astype(np.float32))
-        whole = np.array_equal(fold[0], np.arange(len(rows)))  # then a copy would only double the memory
-        return Training(self.network, spec or self.spec, rows if whole else rows[fold[0]], rows[fold[1]])
+        rows = self.rows if weight is None else TrainingRows(self.rows.x, self.rows.y, weight.astype(np.float32))
+        fitted, held = fold
+        whole = np.array_equal(fitted, np.arange(len(rows)))  # then a copy would only double the memory
+        return Training(self.network, spec or self.spec, rows if whole else rows[fitted], rows[held])
+
+    def as_applied(self, design: BPSpec) -> BPSpec:
+        """Without what these rows ruled out: the logarithm of a target that is not positive, or some of the bins."""
+        bins = np.bincount(self.encoder.ramp_columns).max(initial=0)
+        return replace(design, log_target=self.target.log, bins=int(bins))
 
     def alone(self, weights: ndarray) -> Ensemble:
         return Ensemble((Member(self.encoder, self.target, self.network, weights),), np.ones(1), "mean")
 
 
-def check_size(network: Network, spec: BPSpec, rows: int) -> None:
-    described = f"bp.hidden {list(spec.hidden)} on {network.inputs:,} inputs makes {network.size:,} weights"
+def check_network_size(network: Network, spec: BPSpec, rows: int) -> None:
+    size = say("fit.size", hidden=str(list(spec.hidden)), inputs=network.inputs, weights=network.size)
     if network.size > MAX_WEIGHTS:
-        raise UserError(f"{described}; the limit is {MAX_WEIGHTS:,}. Use fewer hidden units or features.")
+        raise UserError("fit.too_many_weights", size=size, limit=MAX_WEIGHTS)
     if spec.trainer in SECOND_ORDER and min(rows, network.size) > MAX_SYSTEM:
-        raise UserError(
-            f"{described}. With over {MAX_SYSTEM:,} training rows, {spec.trainer} takes at most "
-            f"{MAX_SYSTEM:,} weights. Set bp.trainer: adam, or use fewer hidden units or features."
-        )
+        raise UserError("fit.system_too_large", size=size, limit=MAX_SYSTEM, trainer=spec.trainer)

@@ -91,14 +91,14 @@ class Pass:
         self._deltas = [np.empty_like(output) for output in self._outputs]
 
     def forward(self, layers: list[ndarray]) -> ndarray:
-        for layer, below, output in zip(layers, self.signals, self._outputs):
+        for layer, below, output in zip(layers, self.signals, self._outputs, strict=False):
             self._activate(np.dot(layer, below, out=output))
         return np.dot(layers[-1][0], self.signals[-1])
 
     def backward(self, layers: list[ndarray], scale: ndarray | None) -> list[ndarray]:
         """For each hidden layer, scale × ∂output/∂(unit's input) at the last forward pass: (units, rows)."""
         above = None
-        for layer, output, delta in zip(layers[:0:-1], self._outputs[::-1], self._deltas[::-1]):
+        for layer, output, delta in zip(layers[:0:-1], self._outputs[::-1], self._deltas[::-1], strict=True):
             self._slope(output, delta)
             if above is not None:
                 delta *= np.dot(layer[:, :-1].T, above)
@@ -111,6 +111,6 @@ class Pass:
 
     def pull_back(self, layers: list[ndarray], vector: ndarray, out: list[ndarray]) -> None:
         """Back-propagation: write Jᵀ·vector into the layer views `out`."""
-        for delta, below, target in zip(self.backward(layers, vector), self.signals, out):
+        for delta, below, target in zip(self.backward(layers, vector), self.signals, out, strict=False):
             np.dot(delta, below.T, out=target)
         np.dot(self.signals[-1], vector, out=out[-1][0])

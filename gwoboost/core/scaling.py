@@ -46,7 +46,9 @@ class Encoder:
 
         if spec.rank:
             knots = quantiles(RANK_KNOTS)
-            middle = [v.searchsorted(k, "left") + v.searchsorted(k, "right") for v, k in zip(ordered, knots)]
+            middle = [
+                v.searchsorted(k, "left") + v.searchsorted(k, "right") for v, k in zip(ordered, knots, strict=True)
+            ]
             self = replace(self, rank=spec.rank, knots=knots, levels=np.array(middle) / len(unit) - 1)
         if spec.scaling == "standard":
             blended = self._blend(unit)
@@ -73,7 +75,7 @@ class Encoder:
     def _blend(self, unit: ndarray) -> ndarray:
         if not self.rank:
             return unit
-        ranks = np.array([np.interp(*column) for column in zip(unit.T, self.knots, self.levels)]).T
+        ranks = np.array([np.interp(*column) for column in zip(unit.T, self.knots, self.levels, strict=True)]).T
         return unit + self.rank * (ranks - unit)
 
     def encode(self, x: ndarray, dtype: type = np.float64) -> ndarray:

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..messages.errors import UserError, listing
+from ..messages.errors import UserError, concerning
+from ..messages.values import Message, listing, say, sentences, warn
 from .read.grid import MAX_CELLS
-from .read.table import Table, concerning, read_table
+from .read.table import Table, read_table
 from .roles import Roles, assign_roles
 from .series import Frame, Series, Timeline, absent, gap_notes, time_order
 from .spec import DataSpec, SplitSpec
@@ -62,7 +63,7 @@ class Dataset:
     samples: list[Samples] = field(default_factory=list)  # one for each target
     own_rows: list[int] = field(default_factory=list)  # how many of those are not from split.test_path
     readings: list[dict[str, Any]] = field(default_factory=list)  # how each file was read
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
     @property
     def targets(self) -> list[str]:
@@ -82,11 +83,9 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
         times = roles.time.times(spec.day_first) if roles.time else None
         series = _series(spec, roles, times)
         if not (roles.features or series.lags or series.cycles):
-            unused = listing(f"{column.name}: {why}" for column, why in roles.unused.items())
-            raise UserError(
-                f"no column is left to predict {roles.targets[0].name} from. To forecast it from its own past, "
-                "set data.lags, for example to 12." + (f" Or name one in data.features ({unused})." if unused else "")
-            )
+            unused = [say("common.at", place=c.name, text=say(f"role.{why}")) for c, why in roles.unused.items()]
+            hint = say("columns.name_a_feature", unused=listing(unused)) if unused else ""
+            raise UserError("columns.no_features", target=roles.targets[0].name, hint=hint)
         dataset = Dataset(
             [c.name for c in roles.features], roles.categorical, series, spec.missing == "median", table.header is None
         )
@@ -96,7 +95,7 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
         dataset.own_rows = [len(samples) for samples in dataset.samples]
         dataset.notes += [note for samples in dataset.samples for note in _copies(samples, dataset)]
     if len(table.columns) > len(table.rows) and table.header is None:
-        dataset.notes.append("There are more columns than rows. If each column is a sample, set data.transpose: true.")
+        dataset.notes.append(say("reading.more_columns"))
     if split.test_path:
         _add_test_table(
             dataset, roles, timeline, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None)
@@ -110,7 +109,7 @@ def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
         return series
     distinct = np.unique(times[time_order(times)])
     if len(distinct) < 2:
-        raise UserError(f"{roles.time.name} holds fewer than two different times. List it in data.drop, not data.time.")
+        raise UserError("series.one_time", name=roles.time.name)
     cycles = meaningful_cycles(distinct) if spec.calendar and (spec.time or spec.lags) else ()
     return replace(series, time=roles.time.name, clock=Clock.of(distinct), cycles=cycles)
 
@@ -123,14 +122,16 @@ def _add_test_table(dataset: Dataset, roles: Roles, past: Timeline, spec: DataSp
         )
         time = same.get(dataset.series.time or "")
         targets, features = ([same[name] for name in dataset.targets], [same[name] for name in dataset.features])
-        unused = {c: "not in the training table" for c in table.columns if c not in map(table.named, same)}
+        unused = {c: "not_trained" for c in table.columns if c not in map(table.named, same)}
         roles = replace(roles, targets=targets, features=features, time=time, unused=unused)
         known = len(dataset.notes)
         dataset.notes += table.notes
         timeline = _timeline(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
         tests = _samples(dataset, timeline.after(past, dataset.series), table, roles, spec)
-        dataset.notes[known:] = [f"{spec.path.name}: {note}" for note in dataset.notes[known:]]
-        dataset.samples = [own.followed_by(test) for own, test in zip(dataset.samples, tests)]
+        dataset.notes[known:] = [
+            Message("common.at", {"place": spec.path.name, "text": note}, note.level) for note in dataset.notes[known:]
+        ]
+        dataset.samples = [own.followed_by(test) for own, test in zip(dataset.samples, tests, strict=True)]
 
 
 def _timeline(dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec) -> Timeline:
@@ -144,7 +145,7 @@ def _timeline(dataset: Dataset, table: Table, roles: Roles, times: ndarray | Non
     steps, rows = order[:0], table.grid.row_numbers(table.rows[order])
     if series.lags:
         if len(order) * len(series.lags) > MAX_CELLS:
-            raise UserError(f"data.lags makes over {MAX_CELLS:,} cells. List just the lags needed, like [1, 2, 24].")
+            raise UserError("series.too_many_lags", limit=MAX_CELLS)
         steps = series.steps(table, roles.time, order, times)
         notes += gap_notes(series, steps, times, rows)
     used = [*roles.features, *roles.targets]
@@ -165,13 +166,14 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
                 usable &= ~absent(values)
         kept = np.flatnonzero(usable)
         if not len(kept):
-            cause = "Use fewer data.lags" if series.lags else "Drop the emptiest columns or set data.missing: median"
-            lacks = [note for note in notes if "blank" in note or "gap" in note]
-            raise UserError(" ".join([f"no row has {target.name} and all of its inputs. {cause}.", *lacks]))
+            remedy = say("columns.fewer_lags" if series.lags else "columns.fewer_columns")
+            lacks = [note for note in notes if note.kind in ("columns.blanks", "series.gaps")]
+            raise UserError("columns.no_usable_row", target=target.name, remedy=remedy, causes=sentences(lacks))
         if len(kept) < len(table.rows):
-            why = "a value or the history that the lags need" if series.lags else "a value"
+            lack = say("columns.value_or_history" if series.lags else "columns.value")
+            total = len(table.rows)
             notes.append(
-                f"{target.name}: {len(table.rows) - len(kept):,} of {len(table.rows):,} rows skipped for lack of {why}."
+                say("columns.rows_skipped", target=target.name, count=total - len(kept), total=total, lack=lack)
             )
         keep = slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept  # a slice copies nothing
         rows = timeline.rows[keep]
@@ -187,29 +189,29 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
             "sheet": table.grid.sheet,
             "cells": table.cells,
             "rows": len(every[0]),
-            "columns": [{"column": c.letters, "name": c.name, "role": roles.of(c)} for c in table.columns],
+            "columns": [{"column": c.letters, "name": c.name, "role": str(roles.of(c))} for c in table.columns],
             "blank_cells": blanks,
         }
     )
     return every
 
 
-def _blank_cells(roles: Roles, spec: DataSpec, notes: list[str]) -> list[str]:
+def _blank_cells(roles: Roles, spec: DataSpec, notes: list[Message]) -> list[str]:
     every: list[str] = []
     for column in [*roles.features, *roles.targets, *filter(None, [roles.time])]:
         blank = np.flatnonzero(~column.present)
         cells = [column.address(position) for position in blank[:MAX_LISTED_CELLS]]
         if cells and spec.missing == "error":
-            raise UserError(f"{column.name} has no value in {listing(cells)}. Fill them, or set data.missing: skip.")
+            raise UserError("columns.blanks_refused", name=column.name, cells=listing(cells))
         if cells:
             filled = spec.missing == "median" and column in roles.features
-            fate = "filled from the training rows" if filled else "rows that need them are skipped"
-            notes.append(f"{column.name} has {len(blank):,} blank or error cells, {listing(cells)}: {fate}.")
+            fate = say("columns.filled" if filled else "columns.not_filled")
+            notes.append(say("columns.blanks", name=column.name, count=len(blank), cells=listing(cells), fate=fate))
         every += cells
     return every[:MAX_LISTED_CELLS]
 
 
-def _copies(samples: Samples, dataset: Dataset) -> list[str]:
+def _copies(samples: Samples, dataset: Dataset) -> list[Message]:
     """A forecast pasted beside the truth, or the target in other units, makes any model look perfect."""
     step, notes = len(samples) // 5000 + 1, []
     for name in dataset.features:
@@ -219,8 +221,5 @@ def _copies(samples: Samples, dataset: Dataset) -> list[str]:
             with np.errstate(all="ignore"):
                 r = np.corrcoef(x, y)[0, 1] if len(x) > 4 else 0
             if abs(r) >= COPY_CORRELATION:
-                notes.append(
-                    f"Warning: {name} is nearly a copy of the target {samples.target} (R = {r:.4f}). "
-                    "If it would not be known when predicting, list it in data.drop."
-                )
+                notes.append(warn("columns.nearly_a_copy", name=name, target=samples.target, r=r))
     return notes

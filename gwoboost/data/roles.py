@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..messages.errors import UserError, listing
+from ..messages.errors import UserError
+from ..messages.values import Message, listing, say
 from .read.cells import NUMBER
 from .read.table import Column, Table
 from .spec import DataSpec
@@ -18,16 +19,16 @@ class Roles:
     known_ahead: tuple[str, ...]
     time: Column | None
     unused: dict[Column, str]  # why
-    notes: list[str]
+    notes: list[Message]
 
-    def of(self, column: Column) -> str:
+    def of(self, column: Column) -> Message:
         if column in self.unused:
-            return f"not used: {self.unused[column]}"
+            return say("role.unused", why=say(f"role.{self.unused[column]}"))
         if self.time and column.index == self.time.index:
-            return "time"
+            return say("role.time")
         if any(column.index == target.index for target in self.targets):
-            return "target"
-        return "feature (category)" if column.name in self.categorical else "feature"
+            return say("role.target")
+        return say("role.category_feature" if column.name in self.categorical else "role.feature")
 
 
 def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
@@ -43,51 +44,47 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     notes = []
     if spec.lags and not time:
         if len(dates) > 1:
-            raise UserError(f"{listing(c.name for c in dates)} all hold dates. Name the one to go by in data.time.")
-        notes.append("There is no time column, so the rows are taken as consecutive steps, oldest first.")
+            raise UserError("columns.which_time", names=listing(c.name for c in dates))
+        notes.append(say("series.no_time"))
     if not targets:
         targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time])]
-        notes.append(f"Took the last numeric column, {targets[0].name}, as the target; data.target chooses another.")
+        notes.append(say("columns.last_is_target", name=targets[0].name))
     for target in targets:
         if target in [*(listed or []), *known_ahead, *categorical, time] and not table.grid.variables:
-            raise UserError(
-                f"{target.name} is the target, so it cannot also be an input. Its past is given by data.lags."
-            )
-        if target.kind in ("category", "free text", "empty"):
-            raise UserError(
-                f"the target {target.name} is {target.kind}, not numbers. Set data.target to a numeric column."
-            )
+            raise UserError("columns.target_as_input", name=target.name)
+        if target.kind in ("category", "free_text", "empty"):
+            raise UserError("columns.target_not_numbers", name=target.name, kind=say(f"role.{target.kind}"))
 
     unused = {}
     for column in table.columns:
         if column in targets or column is time:
             continue
         if column in dropped:
-            unused[column] = "in data.drop"
+            unused[column] = "dropped"
         elif (column in categorical and listed is None) or column in known_ahead:
             continue
         elif listed is not None:
-            unused |= {} if column in listed else {column: "not in data.features"}
+            unused |= {} if column in listed else {column: "not_listed"}
         elif column.kind not in ("number", "category"):
             unused[column] = column.kind
         elif 2 * (column.present & targets[0].present).sum() < targets[0].present.sum():
-            unused[column] = "mostly empty"
+            unused[column] = "mostly_empty"
     features = [c for c in table.columns if c not in unused and c not in targets and c is not time]
-    categorical += [c for c in features if c.kind in ("category", "free text")]
+    categorical += [c for c in features if c.kind in ("category", "free_text")]
     for column in features:
         if column in categorical and len(set(column.categories)) > MAX_LISTED_CATEGORIES:
-            raise UserError(f"{column.name} has over {MAX_LISTED_CATEGORIES:,} categories. List it in data.drop.")
+            raise UserError("columns.too_many_categories", name=column.name, limit=MAX_LISTED_CATEGORIES)
         if column.kind == "empty" or (column.kind == "date" and not (column.kinds == NUMBER).any()):
-            raise UserError(
-                f"{column.name} holds no numbers ({column.kind}). Remove it from data.features; dates go in data.time."
-            )
+            raise UserError("columns.feature_not_numbers", name=column.name, kind=say(f"role.{column.kind}"))
     notes += [
-        f"{c.name} is a category: {listing(sorted(set(c.categories) - {''}))}." for c in features if c in categorical
+        say("columns.category", name=column.name, values=listing(sorted(set(column.categories) - {""})))
+        for column in features
+        if column in categorical
     ]
     notes += [
-        f"Left out column {c.name} ({c.grid.span(c.rows, [c.index])}): {why}."
+        say("columns.left_out", name=c.name, cells=c.grid.span(c.rows, [c.index]), why=say(f"role.{why}"))
         for c, why in unused.items()
-        if "data." not in why
+        if why not in ("dropped", "not_listed")
     ]
     return Roles(
         targets, features, {c.name for c in categorical}, tuple(c.name for c in known_ahead), time, unused, notes
@@ -99,7 +96,7 @@ def _last_numeric(table: Table, taken: list[Column | None]) -> Column:
     indices = {column.index for column in table.columns}
     for column in reversed(table.columns):
         joined = column.index - 1 in indices and table.header is not None and column.name != column.letters
-        numeric = column.kind == "number" or (column.kind == "running ID" and not column.named_as_id)
+        numeric = column.kind == "number" or (column.kind == "running_id" and not column.named_as_id)
         if numeric and column not in taken and (2 * column.present.sum() >= len(table.rows) or joined):
             return column
-    raise UserError("it has no numeric column to predict. Name one in data.target.")
+    raise UserError("columns.no_target")

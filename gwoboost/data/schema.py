@@ -28,6 +28,10 @@ class Input:
         return cls(name, None, (float(np.median(values)),), float(values.min()), float(values.max()))
 
     @property
+    def constant(self) -> bool:
+        return self.low == self.high if self.categories is None else len(self.categories) < 2
+
+    @property
     def labels(self) -> list[str]:
         return [self.name] if self.categories is None else [f"{self.name}={c}" for c in self.categories]
 
@@ -64,13 +68,13 @@ class Schema:
     def slices(self) -> list[slice]:
         """Each input's columns in the matrix."""
         ends = accumulate(len(item.fill) for item in self.inputs)
-        return [slice(end - len(item.fill), end) for item, end in zip(self.inputs, ends)]
+        return [slice(end - len(item.fill), end) for item, end in zip(self.inputs, ends, strict=True)]
 
     def matrix(self, frame: Frame, rows: ndarray) -> tuple[ndarray, ndarray]:
         """A model's inputs, and the level that its output is added to."""
         slices = self.slices
         x = np.empty((len(rows), slices[-1].stop), order="F")
-        for item, columns in zip(self.inputs, slices):
+        for item, columns in zip(self.inputs, slices, strict=True):
             x[:, columns] = item.encode(frame[item.name][rows])
         if not self.lags:
             return x, np.zeros(len(rows))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from ..messages.errors import UserError, listing
+from ..messages.errors import UserError
+from ..messages.values import Listing, Message, listing, say
 from .read.table import Column, Table
 from .times import MAX_HOLIDAY, Clock, calendar
 
@@ -40,12 +41,12 @@ class Series:
             spacing = np.diff(table.rows[order])  # a blank or skipped row is a gap
             return spacing // max(1, np.gcd.reduce(spacing, initial=0))
         steps = self.clock.lag_steps(times)
-        for i in np.flatnonzero(steps == 0)[:1]:
+        if not steps.all():
+            i = steps.argmin()
             first, second = time.address(order[i]), time.address(order[i + 1])
-            fault = "repeat one timestamp" if times[i] == times[i + 1] else "are less than one step apart"
+            fault = say("series.repeated" if times[i] == times[i + 1] else "series.too_close")
             raise UserError(
-                f"cells {first} and {second} {fault} ({times[i + 1]}), and lags need one row a step. Merge or remove "
-                f"such rows, or list {time.name} in data.drop to take the rows as consecutive steps."
+                "series.crowded", fault=fault, first=first, second=second, time=str(times[i + 1]), name=time.name
             )
         return steps
 
@@ -86,7 +87,7 @@ class Timeline:
             return self
         times = np.concatenate([past.times, self.times])
         if (times[1:] <= times[:-1]).any():
-            raise UserError("it starts before the training table ends. Test a forecast on later rows only.")
+            raise UserError("series.test_overlaps")
         columns = {name: np.concatenate([past.columns[name], values]) for name, values in self.columns.items()}
         return Timeline(columns, np.r_[0 * past.rows, self.rows], series.clock.lag_steps(times).clip(1), times)
 
@@ -97,13 +98,20 @@ def time_order(times: ndarray) -> ndarray:
     return known[np.argsort(times[known], kind="stable")]
 
 
-def gap_notes(series: Series, steps: ndarray, times: ndarray | None, rows: ndarray) -> list[str]:
+def gap_notes(series: Series, steps: ndarray, times: ndarray | None, rows: ndarray) -> list[Message]:
     notes = []
     if (steps > 1).any():
-        notes.append(f"The series has a gap before rows {listing(rows[1:][steps > 1])}; no lag spans one.")
-    if series.clock and times is not None and (holidays := series.clock.steps(times) > steps).any():
-        notes.append(
-            f"Business days: breaks of up to {MAX_HOLIDAY} weekdays count as holidays, which lags span "
-            f"(before rows {listing(rows[1:][holidays])})."
-        )
+        notes.append(say("series.gaps", rows=listing(rows[1:][steps > 1])))
+    if series.clock and times is not None:
+        holidays = series.clock.steps(times) > steps
+        if holidays.any():
+            notes.append(say("series.holidays", most=MAX_HOLIDAY, rows=listing(rows[1:][holidays])))
     return notes
+
+
+def lag_names(lags: tuple[int, ...], horizon: int) -> Listing | Message:
+    """By their distance from the predicted time: t−24, t−25, t−26."""
+    names = [f"t−{horizon + lag - 1}" for lag in lags]
+    if len(lags) > 4 and lags[-1] - lags[0] + 1 == len(lags):
+        return say("series.lag_range", first=names[0], last=names[-1])
+    return listing(names, 24)

@@ -6,22 +6,17 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Le, MinLen
 
+from .read.spec import ReadSpec
+
 MAX_LAG = 10_000
 
 
 @dataclass(frozen=True)
-class DataSpec:
-    path: Path
+class DataSpec(ReadSpec):
     target: Annotated[tuple[str, ...], MinLen(1)] | None = None
     features: tuple[str, ...] | None = None
     drop: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
-    sheet: str | None = None
-    cells: str | None = None
-    header: bool | Literal["auto"] = "auto"
-    transpose: bool = False
-    encoding: str | None = None
-    decimal: Literal[".", ","] | None = None
     missing: Literal["skip", "median", "error"] = "skip"
     time: str | None = None
     day_first: bool | None = None

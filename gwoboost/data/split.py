@@ -6,8 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from ..core.folds import hold_out, stream
-from ..messages.errors import UserError, listing
+from ..core.splitters.base import Fold, Splitter
+from ..core.splitters.ordered import Ordered
+from ..core.splitters.shuffled import Shuffled
+from ..core.streams import stream
+from ..messages.errors import UserError
+from ..messages.values import Message, listing, say, warn
 from .dataset import Dataset, Samples
 from .spec import SplitSpec
 
@@ -19,60 +23,58 @@ class Split:
     train: ndarray
     calibration: ndarray
     test: ndarray
-    gap: int | None  # None unless the rows are in time order
+    splitter: Splitter  # of the training rows
 
 
-def split_kind(dataset: Dataset, spec: SplitSpec) -> tuple[str, str]:
+def split_kind(dataset: Dataset, spec: SplitSpec) -> tuple[str, Message]:
     """random or chronological, and why."""
     series = dataset.series
     if spec.kind != "auto":
-        return spec.kind, "set by split.kind"
+        return spec.kind, say("split.as_set")
     if series.lags:
-        return "chronological", "data.lags makes this a series"
+        return "chronological", say("split.has_lags")
     if series.time:
-        return "chronological", f"the rows are ordered by {series.time}"
-    return "random", "no single date column and no lags"
+        return "chronological", say("split.has_time", name=series.time)
+    return "random", say("split.no_time")
+
+
+def splitter_for(dataset: Dataset, samples: Samples, spec: SplitSpec) -> Splitter:
+    """The one place that decides which rows may be separated."""
+    if split_kind(dataset, spec)[0] == "chronological":
+        return Ordered(np.arange(len(samples)), dataset.series.horizon - 1)
+    return Shuffled(len(samples))
 
 
 def split_rows(dataset: Dataset, target: int, spec: SplitSpec, interval: float | None, seed: int) -> Split:
     samples, own = dataset.samples[target], dataset.own_rows[target]
     seed = seed if spec.seed is None else spec.seed
-    gap = dataset.series.horizon - 1 if split_kind(dataset, spec)[0] == "chronological" else None
-    tested = len(samples) - own if spec.test_path else int(spec.test) or max(1, round(spec.test * own))
-    available = len(samples) - tested - (gap or 0)
-    if available < MIN_TRAINING_ROWS:
-        raise UserError(
-            f"Too few rows: of {len(samples):,} usable rows, {tested:,} are for testing, and training needs at least "
-            f"{MIN_TRAINING_ROWS}. Add rows or lower split.test; if each column is a sample, set data.transpose: true."
-        )
+    splitter = splitter_for(dataset, samples, spec)
     if spec.test_path:
-        train, test = np.arange(available), np.arange(own, len(samples))
+        train, test = Fold(np.arange(own - dataset.series.horizon + 1), np.arange(own, len(samples)))
     else:
-        train, test = hold_out(own, tested, gap, stream(seed, "split"))
-    held = 0
-    if interval:
-        fewest = math.ceil(round(interval / (1 - interval), 9))
-        held = max(fewest, round(CALIBRATION_SHARE * len(train)))
-        if 2 * held > len(train) or len(train) - held - (gap or 0) < MIN_TRAINING_ROWS:
-            raise UserError(
-                f"Too few rows for interval: {interval}. It needs {fewest:,} calibration rows and as many again to "
-                f"train on, and there are {len(train):,} training rows. Lower interval, or add rows."
-            )
-    fitted, calibration = hold_out(len(train), held, gap, stream(seed, "calibration"))
-    if np.ptp(samples.y[train[fitted]]) == 0:
-        raise UserError(
-            f"The target {samples.target} is constant ({samples.y[train[0]]:g}) in the training rows, so there is "
-            "nothing to learn. Set data.target to the column to predict."
-        )
-    return Split(train[fitted], train[calibration], test, gap)
+        wanted = int(spec.test) or max(1, round(spec.test * own))
+        train, test = splitter.hold_out(min(wanted, own), stream(seed, "split"))
+    if len(train) < MIN_TRAINING_ROWS:
+        raise UserError("split.too_few_rows", rows=len(samples), tested=len(test), fewest=MIN_TRAINING_ROWS)
+    train, calibration = _calibration_fold(splitter.within(train), interval, seed).of(train)
+    if np.ptp(samples.y[train]) == 0:
+        raise UserError("split.constant_target", target=samples.target, value=samples.y[train[0]])
+    return Split(train, calibration, test, splitter.within(train))
 
 
-def twin_notes(samples: Samples, split: Split) -> list[str]:
+def _calibration_fold(splitter: Splitter, interval: float | None, seed: int) -> Fold:
+    if not interval:
+        return splitter.hold_none()
+    rows, fewest = len(splitter), math.ceil(round(interval / (1 - interval), 9))
+    wanted = max(fewest, round(CALIBRATION_SHARE * rows))
+    fold = splitter.hold_out(min(wanted, rows), stream(seed, "calibration"))
+    if 2 * wanted > rows or len(fold.fitted) < MIN_TRAINING_ROWS:
+        raise UserError("split.too_few_for_interval", level=interval, fewest=fewest, rows=rows)
+    return fold
+
+
+def twin_notes(samples: Samples, split: Split) -> list[Message]:
     twins = np.isin(samples.fingerprints[split.test], samples.fingerprints[split.train])
     if not twins.any():
         return []
-    return [
-        f"Warning: {twins.sum():,} of {len(twins):,} test rows duplicate a training row (rows "
-        f"{listing(samples.rows[split.test][twins], 6)}). If they are not separate measurements, remove them: "
-        "they flatter the test error."
-    ]
+    return [warn("split.twins", count=twins.sum(), total=len(twins), rows=listing(samples.rows[split.test][twins], 6))]

@@ -1,110 +1,103 @@
-"""The run folder: claiming one, saving into it, and finding it again."""
+"""A run folder: its record, its settings, and the trials and models saved in it."""
 
 import hashlib
 import json
 import platform
-import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy
+from pydantic import ValidationError
 
-from .. import __version__
-from ..config.schema import KEYS, PATHS, Chosen, Config, dump, read_source, resolve
+from ..config.resolving import resolve
+from ..config.schema import KEYS, PATHS, Config, UserSettings
+from ..config.sources import read_source, written_in
+from ..config.writing import dump
 from ..messages.errors import UserError
+from ..messages.values import Message
+from ..model.file import save_model
 from ..model.records import Model
-from ..runtime import files as storage
-from .runs import RUNS, read_record
-from .trial import ALPHA_WOLF, Trial
-
-
-def claim_folder(out: Path | None, name: str) -> Path:
-    """A new or empty folder that can be written to. Making it is atomic, so two runs never share one."""
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-" + re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "-", name)[:60].rstrip(".")
-    try:
-        for number in count(1):
-            path = out or RUNS / (stem if number == 1 else f"{stem}-{number}")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                path.mkdir(exist_ok=out is not None)
-            except FileExistsError:
-                if out:
-                    raise
-            else:
-                break
-        if any(path.iterdir()):
-            raise UserError(
-                f"{path} already holds files. Give --out a new folder; `gwoboost resume` finishes an old run."
-            )
-        tempfile.TemporaryFile(dir=path).close()
-    except OSError as error:
-        raise UserError(
-            f"Cannot create {out or RUNS}: {error.strerror}. Give --out a folder that you may write to."
-        ) from None
-    return path
+from ..runtime.files import write_text
+from ..runtime.version import __version__
+from ..stored import archive, format1
+from ..stored.base import FORMAT
+from ..stored.runs import Note, Run
+from ..stored.trials import Trial
+from .plan import ALPHA_WOLF
 
 
 @dataclass
 class RunFolder:
     path: Path
-    record: dict[str, Any]  # run.json
+    record: Run
 
     @classmethod
-    def start(cls, path: Path, config: Config, chosen: Chosen, **details: Any) -> "RunFolder":
-        storage.write_text(path / "config.yaml", dump({key: config.get(key) for key in KEYS}, path))
+    def start(
+        cls, path: Path, config: Config, settings: UserSettings, notes: list[Message], **facts: Any
+    ) -> "RunFolder":
+        write_text(path / "config.yaml", dump({key: config.get(key) for key in KEYS}, path))
         versions = {"gwoboost": __version__, "python": platform.python_version()}
-        versions |= {library.__name__: library.__version__ for library in (np, scipy, pd)}
-        started = datetime.now().astimezone().isoformat()
-        folder = cls(path, {"format": storage.FORMAT, "status": "unfinished", "started": started, "versions": versions})
-        folder.update(set_keys=list(chosen), settings_sha256=folder._settings_digest(), **details)
+        record = Run(
+            started=datetime.now().astimezone().isoformat(),
+            versions=versions | {library.__name__: library.__version__ for library in (np, scipy, pd)},
+            set_keys=list(settings),
+            settings_sha256=_settings_digest(path / "config.yaml"),
+            notes=[note.shown() for note in notes],
+            messages=[Note.of(note) for note in notes],
+            **facts,
+        )
+        folder = cls(path, record)
+        folder.update()
         return folder
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
-        return cls(path, read_record(path))
+        try:
+            content = json.loads((path / "run.json").read_text(encoding="utf-8-sig"))
+            if content["format"] > FORMAT:
+                raise UserError("files.newer_format", path=path, version=content["format"], known=FORMAT)
+            return cls(path, Run.model_validate(format1.run(content) if content["format"] == 1 else content))
+        except UserError:
+            raise
+        except (ValidationError, KeyError) as error:
+            field = error.args[0] if isinstance(error, KeyError) else error.errors()[0]["loc"][0]
+            raise UserError("files.damaged_run", path=path / "run.json", field=field) from None
+        except (OSError, ValueError, TypeError, AttributeError):
+            raise UserError("files.not_a_run", path=path) from None
 
-    def update(self, **details: Any) -> None:
-        self.record |= details
-        storage.write_text(self.path / "run.json", json.dumps(self.record, indent=2, ensure_ascii=False) + "\n")
+    def update(self, **facts: Any) -> None:
+        self.record = self.record.model_copy(update=facts)
+        write_text(self.path / "run.json", json.dumps(self.record.model_dump(), indent=2, ensure_ascii=False) + "\n")
 
     @cached_property
-    def settings(self) -> Chosen:
+    def _written(self) -> UserSettings:
         return read_source(self.path / "config.yaml")
 
     @cached_property
     def config(self) -> Config:
-        return resolve(self.settings)
-
-    def _settings_digest(self) -> str:
-        """Of the settings that training depends on. Tables are checked by content, so they may move."""
-        kept = {
-            k: v for k, v in self.settings.items() if v is not None and k not in PATHS and not k.startswith("report.")
-        }
-        return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()
-
-    def refuse_edited_config(self) -> None:
-        if self._settings_digest() != self.record["settings_sha256"]:
-            raise UserError(
-                f"{self.path / 'config.yaml'} has been edited since the run began, so it no longer describes "
-                "these results. Undo the edit, or start a new run from it."
-            )
+        return resolve(self.record.implied | self._written)
 
     @property
-    def chosen(self) -> Chosen:
-        """Only the settings that the user gave."""
-        return {key: value for key, value in self.settings.items() if key in self.record["set_keys"]}
+    def user_settings(self) -> UserSettings:
+        """Only those that the user gave, and the recipe."""
+        return {key: value for key, value in self._written.items() if key in [*self.record.set_keys, "recipe"]}
+
+    def refuse_edited_config(self) -> None:
+        record, digest = self.record, _settings_digest(self.path / "config.yaml")
+        if record.format == 1 and format1.settings_match(self._written, record.settings_sha256, len(record.tables)):
+            self.record = record.model_copy(update={"format": FORMAT, "settings_sha256": digest})
+        if digest != self.record.settings_sha256:
+            raise UserError("run.config_edited", path=self.path / "config.yaml")
 
     @property
     def seeds(self) -> list[int]:
-        return self.record["seeds"]
+        return self.record.seeds
 
     @property
     def missing_seeds(self) -> list[int]:
@@ -116,14 +109,25 @@ class RunFolder:
     def save(self, trial: Trial, models: dict[str, Model]) -> None:
         """The trial goes last: its file is what marks a seed as done."""
         for name, model in models.items():
-            model.save(self.path / (f"{name}.npz" if name == ALPHA_WOLF else f"models/{name}.npz"))
+            save_model(model, self.path / (f"{name}.npz" if name == ALPHA_WOLF else f"models/{name}.npz"))
             if name == self.config.main:
-                model.save(self.path / "model.npz")
-        storage.save(self._trial_file(trial.seed), trial)
+                save_model(model, self.path / "model.npz")
+        archive.save(self._trial_file(trial.seed), trial)
+
+    def trial(self, seed: int) -> Trial:
+        return archive.load(self._trial_file(seed), Trial, partial(format1.trial, settings=self._written))
 
     def trials(self) -> Iterator[Trial]:
         if missing := self.missing_seeds:
-            raise UserError(
-                f"{self.path} lacks {len(missing)} of its seeds. Finish it with: gwoboost resume {self.path}"
-            )
-        return (storage.load(self._trial_file(seed), Trial) for seed in self.seeds)
+            raise UserError("run.lacks_seeds", path=self.path, count=len(missing))
+        return map(self.trial, self.seeds)
+
+
+def _settings_digest(config: Path) -> str:
+    """Of the text of what training depends on. Tables are checked by content, so they may move but not come or go."""
+    texts = {
+        key: key in PATHS or value
+        for key, value, _ in written_in(config)
+        if value is not None and not key.startswith("report.")
+    }
+    return hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()

@@ -1,8 +1,9 @@
 """A finished run's trials, gathered into tables."""
 
 from collections import defaultdict
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, field, fields
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,127 +11,146 @@ import pandas as pd
 from numpy import ndarray
 
 from ..config.schema import Config
+from ..stored.trials import Outcome, TargetTrial
+from .comparisons import Comparison, Evidence, compare_methods
 from .folder import RunFolder
-from .stats import diebold_mariano, holm, paired_t, wilcoxon_p
-from .trial import Outcome, TargetTrial
+from .stats import diebold_mariano, paired_t
 
-TEST_COLUMNS = [
-    "a",
-    "b",
-    "target",
-    "metric",
-    "difference",
-    "low",
-    "high",
-    "p",
-    "p_holm",
-    "p_wilcoxon",
-    "p_seeds",
-    "test",
-]
+PARTS = ("train", "test")
 
 
+@dataclass
 class Results:
     """Only the first seed's predictions are kept, so memory does not grow with seeds × rows."""
 
-    def __init__(self, folder: RunFolder, config: Config) -> None:
-        self.folder, self.config, self.seeds = folder, config, folder.seeds
-        self.chronological = folder.record["split"] == "chronological"
-        self.shared_test = self.chronological or config.split.test_path is not None or config.split.seed is not None
-        self.trials: dict[str, list[TargetTrial]] = defaultdict(list)  # by target, then seed
-        self._row_losses: dict[tuple[str, str, str], Any] = defaultdict(float)
+    folder: RunFolder
+    config: Config
+    trials: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
+    _row_losses: dict[tuple[str, str, str], Any] = field(default_factory=lambda: defaultdict(float))
+
+    @classmethod
+    def of(cls, folder: RunFolder, config: Config) -> "Results":
+        results = cls(folder, config)
         for trial in folder.trials():
             for part in trial.targets:
-                self._add_row_losses(part)
-                self.trials[part.target].append(_without_rows(part) if self.trials[part.target] else part)
-        self.methods = list(part.outcomes)
-        self.metrics = pd.DataFrame(
-            {"method": method, "target": target, "seed": seed, "part": part, **metrics}
-            for target, method, seed, outcome in self.outcomes()
-            for part, metrics in outcome.metrics.items()
-        )
-        self.summary = self._summary()
-        tests = [row for target in self.trials for row in self._tests(target)] if self.many_seeds else []
-        self.tests = pd.DataFrame(tests, columns=TEST_COLUMNS)
+                results._add(part)
+        return results
+
+    def _add(self, trial: TargetTrial) -> None:
+        if self.shared_test:
+            for method, outcome in trial.outcomes.items():
+                error = abs(outcome.predicted["test"].values - trial.parts["test"].actual)
+                self._row_losses[trial.target, method, "mse"] += error**2 / len(self.seeds)
+                self._row_losses[trial.target, method, "mae"] += error / len(self.seeds)
+        earlier = self.trials[trial.target]
+        earlier.append(_without_rows(trial) if earlier else trial)
+
+    @property
+    def seeds(self) -> list[int]:
+        return self.folder.seeds
 
     @property
     def many_seeds(self) -> bool:
         return len(self.seeds) > 1
 
-    def outcomes(self) -> list[tuple[str, str, int, Outcome]]:
-        return [
-            (target, method, seed, trial.outcomes[method])
-            for target, trials in self.trials.items()
-            for method in self.methods
-            for seed, trial in zip(self.seeds, trials)
-        ]
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return self.config.methods
+
+    @property
+    def chronological(self) -> bool:
+        return self.folder.record.split == "chronological"
+
+    @property
+    def shared_test(self) -> bool:
+        split = self.config.split
+        return self.chronological or split.test_path is not None or split.seed is not None
+
+    def outcomes(self) -> Iterator[tuple[str, str, int, Outcome]]:
+        for target, trials in self.trials.items():
+            for method in self.methods:
+                for seed, trial in zip(self.seeds, trials, strict=True):
+                    yield target, method, seed, trial.outcomes[method]
 
     def by_seed(self, target: str, method: str, metric: str, part: str = "test") -> ndarray:
         return np.array([trial.outcomes[method].metrics[part][metric] for trial in self.trials[target]])
 
-    def against(self, target: str, method: str) -> list[tuple[str, dict[str, Any]]]:
-        """The main test of `method` minus each other method."""
-        found = []
-        for test in self.tests.to_dict("records"):
-            if test["target"] == target and test["metric"] != "mae" and method in (test["a"], test["b"]):
-                turned = {"difference": -test["difference"], "low": -test["high"], "high": -test["low"]}
-                found.append((test["b"], test) if test["a"] == method else (test["a"], test | turned))
-        return found
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"method": method, "target": target, "seed": seed, "part": part, **metrics}
+            for target, method, seed, outcome in self.outcomes()
+            for part, metrics in outcome.metrics.items()
+        )
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            self._summarised(target, method, part)
+            for target in self.trials
+            for method in self.methods
+            for part in PARTS
+        )
+
+    def _summarised(self, target: str, method: str, part: str) -> dict[str, Any]:
+        row: dict[str, Any] = {"method": method, "target": target, "part": part, "seeds": len(self.seeds)}
+        for metric in self.trials[target][0].outcomes[method].metrics[part]:
+            values = self.by_seed(target, method, metric, part)
+            row[f"{metric}_mean"] = values.mean()
+            row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
+        if "bp" in self.methods:
+            plain = self.by_seed(target, "bp", "rmse", part).mean()
+            row["gain_over_bp_percent"] = 100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
+        return row
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        if not self.many_seeds:
+            return []
+        return [
+            pair
+            for target in self.trials
+            for found in self._evidence(target)
+            for pair in compare_methods(target, found)
+        ]
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        return pd.DataFrame(map(astuple, self.comparisons), columns=[column.name for column in fields(Comparison)])
+
+    def against_main(self, target: str) -> list[Comparison]:
+        """The main test of the main method minus each other one."""
+        main = self.config.main
+        pairs = [pair for pair in self.comparisons if pair.target == target and pair.metric != "mae"]
+        return [pair if pair.a == main else pair.turned() for pair in pairs if main in (pair.a, pair.b)]
+
+    def _evidence(self, target: str) -> Iterator[Evidence]:
+        def by_seed(metric: str) -> dict[str, ndarray]:
+            return {method: self.by_seed(target, method, metric) for method in self.methods}
+
+        if not self.shared_test:
+            sizes = self.trials[target][0].sizes
+            corrected = partial(paired_t, test_to_train=sizes["test"] / sizes["train"])
+            yield from (Evidence(metric, "nadeau-bengio", corrected, by_seed(metric)) for metric in ("rmse", "mae"))
+            return
+        for metric in ("mse", "mae"):  # seeds show only training noise, so the rows are the sample
+            losses = {method: self._row_losses[target, method, metric] for method in self.methods}
+            if self.chronological:
+                in_order = partial(diebold_mariano, horizon=self.config.data.horizon)
+                yield Evidence(metric, "diebold-mariano", in_order, losses, by_seed(metric))
+            else:
+                yield Evidence(metric, "paired-t", paired_t, losses, by_seed(metric))
 
     def search_work(self) -> dict[str, dict[str, float]]:
         """Each optimiser's fits, epochs and seconds, over all seeds and targets."""
-        every = [trial.searches for trials in self.trials.values() for trial in trials]
-        return {
-            optimiser: {
-                name: sum(getattr(found[optimiser], name) for found in every) for name in ("fits", "epochs", "seconds")
-            }
-            for optimiser in every[0]
-        }
-
-    def _add_row_losses(self, trial: TargetTrial) -> None:
-        for method, outcome in trial.outcomes.items() if self.shared_test else ():
-            error = abs(outcome.predicted["test"] - trial.actual["test"])
-            self._row_losses[trial.target, method, "mse"] += error**2 / len(self.seeds)
-            self._row_losses[trial.target, method, "mae"] += error / len(self.seeds)
-
-    def _summary(self) -> pd.DataFrame:
-        rows = []
-        for target in self.trials:
-            for method in self.methods:
-                for part in ("train", "test"):
-                    row: dict[str, Any] = {"method": method, "target": target, "part": part, "seeds": len(self.seeds)}
-                    for metric in self.metrics.columns[4:]:
-                        values = self.by_seed(target, method, metric, part)
-                        row[f"{metric}_mean"] = values.mean()
-                        row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
-                    if "bp" in self.methods:
-                        plain = self.by_seed(target, "bp", "rmse", part).mean()
-                        row["gain_over_bp_percent"] = 100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
-                    rows.append(row)
-        return pd.DataFrame(rows)
-
-    def _tests(self, target: str) -> list[list[Any]]:
-        """Each difference is a minus b, so a negative one favours a. Holm's family is one metric's pairs."""
-        first, rows = self.trials[target][0], []
-        ratio = len(first.rows["test"]) / len(first.rows["train"])
-        for metric in ("mse", "mae") if self.shared_test else ("rmse", "mae"):
-            family = []
-            for b, a in combinations(self.methods, 2):
-                over_seeds = pairs = self.by_seed(target, a, metric) - self.by_seed(target, b, metric)
-                name, found, p_seeds = "nadeau-bengio", paired_t(pairs, ratio), np.nan
-                if self.shared_test:  # seeds then show only training noise, so the rows are the sample
-                    pairs = self._row_losses[target, a, metric] - self._row_losses[target, b, metric]
-                    name, found, p_seeds = "paired-t", paired_t(pairs), paired_t(over_seeds).p
-                    if self.chronological:
-                        name, found = "diebold-mariano", diebold_mariano(pairs, self.config.data.horizon)
-                family.append(
-                    [a, b, target, metric, found.mean, found.low, found.high, found.p, wilcoxon_p(pairs), p_seeds, name]
-                )
-            adjusted = holm(np.array([row[7] for row in family], float))
-            rows += [[*row[:8], p_holm, *row[8:]] for row, p_holm in zip(family, adjusted)]
-        return rows
+        work: dict[str, dict[str, float]] = defaultdict(lambda: {"fits": 0, "epochs": 0, "seconds": 0})
+        for trial in (trial for trials in self.trials.values() for trial in trials):
+            for optimiser, search in trial.searches.items():
+                for name in work[optimiser]:
+                    work[optimiser][name] += getattr(search, name)
+        return dict(work)
 
 
 def _without_rows(trial: TargetTrial) -> TargetTrial:
-    outcomes = {method: replace(outcome, predicted={}) for method, outcome in trial.outcomes.items()}
-    return replace(trial, rows={}, actual={}, times=None, outcomes=outcomes)
+    outcomes = {method: outcome.model_copy(update={"predicted": {}}) for method, outcome in trial.outcomes.items()}
+    return trial.model_copy(update={"parts": {}, "outcomes": outcomes})

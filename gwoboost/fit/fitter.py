@@ -1,22 +1,25 @@
 """Scale → search → train → boost, for any method on one set of training rows."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy import ndarray
 
 from ..core.boost import Round, boost
-from ..core.folds import Fold, hold_share, stream
-from ..core.learner import Ensemble, Learner
+from ..core.learner import Ensemble
 from ..core.metrics import rmse
-from ..core.search.loop import OPTIMISERS
-from ..core.train.spec import BPSpec
+from ..core.search.registry import OPTIMISERS
+from ..core.streams import stream
 from ..messages.errors import UserError
+from ..messages.values import say, suggest
 from ..runtime.pools import Pool
-from .designs import DesignFitness, DesignSpace
-from .hunt import Found, Hunt, WeightFitness
+from .networks import TrainedNetwork, Workshop
+from .problem import Problem
+from .searching import Catch, hunt
 from .settings import Method, Optimisers, Progress, Settings, unheard
+from .spaces.base import Plan, Space
+from .spaces.registry import space_for
 
 AUTO_LEARNERS, AUTO_SHARE = 30, 0.2
 
@@ -24,127 +27,97 @@ AUTO_LEARNERS, AUTO_SHARE = 30, 0.2
 @dataclass(frozen=True)
 class Fitted:
     ensemble: Ensemble
-    designs: list[BPSpec]  # of each member
-    curve: ndarray  # the first member's errors by epoch
-    held: ndarray  # the rows that only stopped the first member's training
+    networks: list[TrainedNetwork]
+    held: ndarray  # the rows that only stopped a single network's training
     rounds: list[Round] = field(default_factory=list)
+    equal_votes: bool = True
+
+
+def check_method(method: Method, settings: Settings, optimisers: Optimisers) -> None:
+    if method.optimiser is None:
+        return
+    if method.optimiser not in optimisers:
+        raise UserError("fit.no_optimiser", name=method.optimiser, hint=suggest(method.optimiser, optimisers))
+    space_for(settings.search.over).check(settings, method)
 
 
 @dataclass
 class Fitter:
     """Methods fitted by one Fitter share its scaling, its early-stopping rows and its searches."""
 
-    x: ndarray
-    y: ndarray
+    problem: Problem
     settings: Settings
-    seed: int
-    gap: int | None = None
     pool: Pool = field(default_factory=Pool)
     progress: Progress = unheard
     optimisers: Optimisers = field(default_factory=lambda: OPTIMISERS)
-    found: dict[str, Found] = field(default_factory=dict)
-    _latest: Learner | None = None
+    catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
 
     def fit(self, method: Method) -> Fitted:
-        self.settings.check(method, self.optimisers)
-        found = self._search(method.optimiser) if method.optimiser else None
-        if method.ensemble:
-            count = self.settings.boost.learners
-            count = self._best_count(method, found) if count == "auto" else count
-            return self._boosted(method, found, count, np.arange(len(self.y)))
-        design, start = self._plans(found, [self.settings.bp])[0]
-        return self._train(design, start, self._fold(design.held_share), None, stream(self.seed, "bp"))
+        check_method(method, self.settings, self.optimisers)
+        plans = self._plans(method)
+        if not method.ensemble:
+            return self._single(plans[0])
+        count = self.settings.boost.learners
+        if count == "auto":
+            count = self._best_count(method, plans)
+        return self._boosted(method, plans, count, np.arange(len(self.problem.y)))
 
-    def _learner(self, design: BPSpec) -> Learner:
-        """Only the latest is kept, since each holds its own copy of the rows."""
-        if self._latest is None or self._latest.spec != design:
-            self._latest = None
-            self._latest = Learner(design, self.x, self.y)
-        return self._latest
+    @cached_property
+    def _workshop(self) -> Workshop:
+        return Workshop(self.problem)
 
-    def _fold(self, share: float) -> Fold:
-        return hold_share(len(self.y), share, self.gap, stream(self.seed, "validation"))
+    def _plans(self, method: Method) -> list[Plan]:
+        """For an ensemble, they are taken in turn."""
+        if method.optimiser is None:
+            return [Plan(design) for design in (self.settings.members if method.ensemble else [self.settings.bp])]
+        space = space_for(self.settings.search.over).on(self.problem, self.settings)
+        catch = self._search(space, method.optimiser)
+        return space.learners(catch.position, catch.leaders) if method.ensemble else [space.decode(catch.position)]
 
-    def _space(self) -> DesignSpace:
-        return DesignSpace.of(self.settings, self.x, self.y)
+    def _search(self, space: Space, optimiser: str) -> Catch:
+        if optimiser not in self.catches:
+            rng = stream(self.problem.seed, "search")  # every optimiser gets the same first population
+            report = partial(self.progress, say("progress.search", optimiser=optimiser))
+            self.catches[optimiser] = hunt(space, self.optimisers[optimiser], rng, self.pool, report)
+        return self.catches[optimiser]
 
-    def _search(self, optimiser: str) -> Found:
-        if optimiser not in self.found:
-            bp, spec = self.settings.bp, self.settings.search
-            hunt = Hunt(
-                self.optimisers[optimiser], spec, self.seed, self.pool, partial(self.progress, f"{optimiser} search")
-            )
-            if spec.over_weights:
-                fold = self._fold(bp.held_share or (BPSpec.validation if spec.fitness == "validation" else 0))
-                self.found[optimiser] = hunt.for_weights(WeightFitness(self._learner(bp), fold, spec, self.seed))
-            else:
-                fitness = DesignFitness.on(self.x, self.y, spec, self.gap, self.seed)
-                self.found[optimiser] = hunt.for_designs(self._space(), fitness)
-        return self.found[optimiser]
+    def _single(self, plan: Plan) -> Fitted:
+        fold = self.problem.stopping_fold(plan.design.held_share)
+        network = self._workshop.train(plan, fold, None, stream(self.problem.seed, "bp"))
+        return Fitted(network.alone, [network], fold.held)
 
-    def _plans(self, found: Found | None, designs: list[BPSpec]) -> list[tuple[BPSpec, ndarray | None]]:
-        """The learners' designs and starting weights, to be taken in turn."""
-        if found and not self.settings.search.over_weights:
-            space = self._space()
-            return [(space.decode(position), None) for position in found.leaders]
-        return [(design, found.position if found else None) for design in designs]
-
-    def _train(
-        self, design: BPSpec, start: ndarray | None, fold: Fold, weight: ndarray | None, rng: np.random.Generator
-    ) -> Fitted:
-        learner = self._learner(design)
-        start = learner.start(rng) if start is None else start
-        if len(start) != learner.network.size:
-            raise UserError("search.start_from was searched with other inputs varying. Remove it, to search afresh.")
-        spec = design
-        if design.sample and (epochs := design.epochs_after_sample(len(fold[0]))):
-            sample = rng.choice(fold[0], design.sample, replace=False)
-            start = learner.training((sample, fold[1][: design.sample]), weight)(start, rng).weights
-            spec = replace(design, epochs=epochs)
-        trained = learner.training(fold, weight, spec)(start, rng)
-        held = np.zeros(len(self.y), bool)
-        held[fold[1]], held[fold[0]] = True, False
-        return Fitted(learner.alone(trained.weights), [design], trained.errors, np.flatnonzero(held))
-
-    def _boosted(self, method: Method, found: Found | None, count: int, rows: ndarray) -> Fitted:
-        spec, plans = self.settings.boost, self._plans(found, self.settings.members)
-        adaptive = method.ensemble == "adaboost"
-        learners: list[Fitted] = []
+    def _boosted(self, method: Method, plans: list[Plan], count: int, rows: ndarray) -> Fitted:
+        problem, spec = self.problem, self.settings.boost
+        splitter, stage = problem.splitter.within(rows), say("progress.method", method=str(method))
+        networks: list[TrainedNetwork] = []
 
         def learn(number: int, weights: ndarray) -> ndarray:
-            self.progress(str(method), number, count)
-            (design, start), rng = plans[number % len(plans)], stream(self.seed, "learner", number)
-            learners.append(self._train(design, start, *self._weighted(design, rows, weights, rng), rng))
-            return learners[-1].ensemble.predict(self.x)[rows]
+            self.progress(stage, number, count)
+            plan, rng = plans[number % len(plans)], stream(problem.seed, "learner", number)
+            if spec.sampling == "weights":
+                fold, in_loss = splitter.hold_share(plan.design.held_share, rng), np.zeros(len(problem.y))
+                in_loss[rows] = weights * len(rows)
+            else:
+                fold, in_loss = splitter.resample(weights, plan.design.held_share, rng), None
+            networks.append(self._workshop.train(plan, fold.of(rows), in_loss, rng))
+            return networks[-1].alone.predict(problem.x)[rows]
 
-        rounds = boost(learn, self.y[rows], count, spec, adaptive)
-        self.progress(str(method), count, count)
-        if found and len(found.leaders):  # held-out error gave each leader its turns, and each turn has one vote
+        adaptive = method.ensemble == "adaboost"
+        rounds = boost(learn, problem.y[rows], count, spec, adaptive)
+        self.progress(stage, count, count)
+        equal_votes = not adaptive or bool(method.optimiser and space_for(self.settings.search.over).equal_votes)
+        if equal_votes:
             rounds = [replace(round, vote=1.0) for round in rounds]
-        members = tuple(learner.ensemble.members[0] for learner in learners)
-        ensemble = Ensemble(members, np.array([r.vote for r in rounds]), spec.combine if adaptive else "mean")
-        return replace(learners[0], ensemble=ensemble, designs=[f.designs[0] for f in learners], rounds=rounds)
+        members = tuple(network.alone.members[0] for network in networks)
+        ensemble = Ensemble(members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean")
+        return Fitted(ensemble, networks, rows[:0], rounds, equal_votes)
 
-    def _weighted(
-        self, design: BPSpec, rows: ndarray, weights: ndarray, rng: np.random.Generator
-    ) -> tuple[Fold, ndarray | None]:
-        """The rows that a learner is fitted to and stopped by, and their weights in its loss."""
-        fitted, held = hold_share(len(rows), design.held_share, self.gap, rng)
-        if self.settings.boost.sampling == "weights":
-            in_loss = np.zeros(len(self.y))
-            in_loss[rows] = weights * len(rows)
-            return (rows[fitted], rows[held]), in_loss
-        if self.gap is None:  # as in MATLAB, the rows that stop the training come from the resample too
-            drawn = rng.choice(rows, len(rows), p=weights)
-            return (drawn[fitted], drawn[held]), None
-        odds = weights[fitted] + 1e-300
-        return (rng.choice(rows[fitted], len(fitted), p=odds / odds.sum()), rows[held]), None
-
-    def _best_count(self, method: Method, found: Found | None) -> int:
+    def _best_count(self, method: Method, plans: list[Plan]) -> int:
         """Boost on most of the training rows, and see how many learners predict the rest best."""
-        fitted, held = hold_share(len(self.y), AUTO_SHARE, self.gap, stream(self.seed, "learners"))
+        problem = self.problem
+        fitted, held = problem.splitter.hold_share(AUTO_SHARE, stream(problem.seed, "learners"))
         if not len(held):
             return 1
-        ensemble = self._boosted(method, found, AUTO_LEARNERS, fitted).ensemble
-        stages = ensemble.stages(ensemble.outputs(self.x[held]))
-        return 1 + int(np.argmin([rmse(self.y[held], predicted) for predicted in stages]))
+        ensemble = self._boosted(method, plans, AUTO_LEARNERS, fitted).ensemble
+        stages = ensemble.stages(ensemble.outputs(problem.x[held]))
+        return 1 + int(np.argmin([rmse(problem.y[held], predicted) for predicted in stages]))

@@ -1,28 +1,37 @@
-"""The error that users can put right, and the wording that such messages share."""
+"""The error that users can put right."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from importlib.util import find_spec
+from typing import Any
+
+from .values import Message
 
 
 class UserError(ValueError):
-    """The input is at fault. The message names the place and the remedy."""
+    """The input is at fault. `message` names the place and the remedy."""
+
+    def __init__(self, kind: str, /, **values: Any) -> None:
+        super().__init__(kind)
+        self.message = Message(kind, values, "error")
+
+    def __str__(self) -> str:
+        return self.message.text()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(UserError, self.message.kind, **self.message.values), ()
 
 
-def listing(items: Iterable[object], most: int = 12) -> str:
-    names = [str(item) for item in items]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def suggest(word: str, choices: Iterable[str]) -> str:
-    names = {name.casefold(): name for name in choices}
-    close = get_close_matches(word.casefold(), names, n=1)
-    return f"Did you mean {names[close[0]]}?" if close else f"Choose from: {listing(names.values(), 24)}."
+@contextmanager
+def concerning(place: object) -> Iterator[None]:
+    """Start every error raised inside with the file or setting that it is about."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError("common.at", place=place, text=error.message) from None
 
 
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise UserError(
-            f"{purpose} needs the {extra} extra, which is not installed. "
-            f'In the gwoboost folder, run: pip install ".[{extra}]"'
-        )
+        raise UserError("common.needs_extra", purpose=purpose, extra=extra)

@@ -1,7 +1,6 @@
 """A model applied to a table: every row gets a prediction or a reason, and a series goes on past its end."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy import ndarray
@@ -9,41 +8,48 @@ from numpy import ndarray
 from ..data.read.cells import WORD
 from ..data.read.table import Column, Table
 from ..data.series import Frame, absent, gap_notes, time_order
-from ..messages.errors import UserError, listing
-
-if TYPE_CHECKING:
-    from .records import Model, TargetModel
+from ..messages.errors import UserError, concerning
+from ..messages.values import Message, listing, say
+from .records import Model, TargetModel
 
 
 @dataclass
 class Prediction:
     """For each row of the table, then for each step that was added past its end."""
 
-    remarks: ndarray  # why a row has no prediction, or what to know about it
     outside: ndarray  # whether an input lies outside the training range
+    remarks: list[tuple[Message, ndarray]] = field(default_factory=list)  # what to know, and about which rows
     values: dict[str, ndarray] = field(default_factory=dict)
     recursive: dict[str, ndarray] = field(default_factory=dict)  # whether a forecast was fed back for it
     added_times: ndarray | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
-    def remark(self, rows: ndarray, text: str) -> None:
-        for row in rows:
-            if text not in self.remarks[row]:
-                self.remarks[row] += f"; {text}" if self.remarks[row] else text
+    def remark(self, rows: ndarray, message: Message) -> None:
+        if len(rows):
+            self.remarks.append((message, rows))
 
 
-class Predictor:
+def apply_model(model: Model, table: Table, steps: int = 0) -> Prediction:
+    with concerning(table.source):
+        return _Application(model, table).run(steps)
+
+
+@dataclass
+class _Application:
     """Works on the rows in time order, followed by any added steps; `order` leads back to the table's rows."""
 
-    def __init__(self, model: "Model", table: Table, steps: int) -> None:
-        self.model, self.series, self.table = model, model.series, table
-        self.columns = table.require(model.columns, model.lettered)
+    model: Model
+    table: Table
+
+    def run(self, steps: int) -> Prediction:
+        model, table = self.model, self.table
+        self.series, self.columns = model.series, table.require(model.columns, model.lettered)
         self._put_in_order(steps)
         size = len(table.rows) + self.added
-        self.result = result = Prediction(np.full(size, "", object), np.zeros(size, bool), notes=self.notes)
+        self.result = result = Prediction(np.zeros(size, bool), notes=self.notes)
         if self.times is not None:
             result.added_times = self.times[len(self.times) - self.added :]
-            result.remark(np.setdiff1d(np.arange(size), self.order), f"{self.series.time} is missing")
+            result.remark(np.setdiff1d(np.arange(size), self.order), say("predict.missing", name=self.series.time))
         values = {name: self._values(self.columns[name]) for name in model.features}
         for part in model.targets:
             result.values[part.target], result.recursive[part.target] = (np.full(size, np.nan), np.zeros(size, bool))
@@ -52,6 +58,7 @@ class Predictor:
             end = known[-1] + 1 if len(known) else len(self.order)
             self._predict(part, values, y, slice(0, end))
             self._forecast(part, values, y, end)
+        return result
 
     def _put_in_order(self, steps: int) -> None:
         series, table = self.series, self.table
@@ -60,11 +67,11 @@ class Predictor:
         self.order, self.steps, self.added, self.notes = np.arange(len(table.rows)), np.empty(0, int), 0, []
         if self.times is not None and series.clock:
             if (self.times.dtype.kind == "M") == (series.clock.unit == "number"):
-                raise UserError(f"{series.time} is not written as it was for training. Use the same kind of time.")
+                raise UserError("predict.other_kind_of_time", name=series.time)
             self.order = time_order(self.times)
             self.times = self.times[self.order]
         if not len(self.order):
-            raise UserError("it has no row to predict.")
+            raise UserError("predict.no_rows")
         if series.lags:
             self.steps = series.steps(table, time, self.order, self.times)
             self.notes = gap_notes(series, self.steps, self.times, table.grid.row_numbers(table.rows[self.order]))
@@ -74,14 +81,11 @@ class Predictor:
     def _add_steps(self, steps: int) -> None:
         series = self.series
         if not series.lags:
-            raise UserError("--steps needs a model trained with data.lags, and this one has none. Leave it out.")
+            raise UserError("predict.steps_need_lags")
         present = self.columns[self.model.targets[0].target].present[self.order]
         self.added = max(0, steps - int(present[::-1].argmax()))
         if self.added and series.known_ahead:
-            raise UserError(
-                f"it lacks future values of {listing(series.known_ahead)}, which the model takes as known ahead. "
-                "Add a row for each step with those filled in and the target blank."
-            )
+            raise UserError("predict.lacks_future", names=listing(series.known_ahead))
         if self.times is not None and series.clock:
             self.times = np.concatenate([self.times, series.clock.following(self.times[-1], self.added)])
         self.order = np.concatenate([self.order, len(self.table.rows) + np.arange(self.added)])
@@ -92,7 +96,7 @@ class Predictor:
             return np.concatenate([column.categories, np.full(self.added, "", object)])[self.order]
         for row in np.flatnonzero(column.kinds == WORD):
             text = column.grid.text(column.rows[row], column.index)
-            self.result.remark(np.array([row]), f"{column.address(row)} holds {text!r}, which is not a number")
+            self.result.remark(np.array([row]), say("predict.word", cell=column.address(row), text=text))
         # A mistyped cell is infinite here: unusable, yet not a blank for the median to fill.
         numbers = np.where(column.kinds == WORD, np.inf, column.numbers)
         return (
@@ -101,7 +105,7 @@ class Predictor:
             else np.r_[numbers, np.full(self.added, np.nan)][self.order]
         )
 
-    def _predict(self, part: "TargetModel", values: Frame, y: ndarray, span: slice) -> ndarray:
+    def _predict(self, part: TargetModel, values: Frame, y: ndarray, span: slice) -> ndarray:
         """Predict the rows in `span` from them and from the history before them."""
         result, start = self.result, max(0, span.start - self.series.reach)
         window = slice(start, span.stop)
@@ -115,9 +119,11 @@ class Predictor:
             column, missing = frame[item.name], absent(frame[item.name])
             any_input |= ~missing
             if item.name not in values:
-                result.remark(rows[missing & usable], f"too little history of {part.target}")
+                result.remark(rows[missing & usable], say("predict.no_history", target=part.target))
             else:
-                result.remark(rows[missing], f"{item.name} is missing" + " and was filled" * self.model.impute)
+                result.remark(
+                    rows[missing], say("predict.filled" if self.model.impute else "predict.missing", name=item.name)
+                )
             usable &= ~missing | (self.model.impute and item.name in values)
             if item.categories is None:
                 usable &= ~np.isinf(column)
@@ -125,14 +131,14 @@ class Predictor:
             else:
                 unseen = (item.codes(column) < 0) & ~missing
                 for category in set(column[unseen]):
-                    remark = f"{item.name} {category!r} was unseen in training, so an average category stands in"
+                    remark = say("predict.unseen", name=item.name, value=category)
                     result.remark(rows[unseen & (column == category)], remark)
         chosen = np.flatnonzero(usable & any_input)
         if len(chosen):
             result.values[part.target][rows[chosen]] = part.predict(frame, chosen)
         return result.values[part.target][rows]
 
-    def _forecast(self, part: "TargetModel", values: Frame, y: ndarray, end: int) -> None:
+    def _forecast(self, part: TargetModel, values: Frame, y: ndarray, end: int) -> None:
         """Fill the rows after the last known target, feeding forecasts back where a lag needs one."""
         series, total = self.series, len(self.order)
         if end == total:
@@ -145,7 +151,7 @@ class Predictor:
                 column[known[-1] + 1 :] = column[known[-1]]
                 held.append(name)
         if held:
-            self.notes.append(f"The table lacks future values of {listing(held)}, so the last known ones are held.")
+            self.notes.append(say("predict.held", names=listing(held)))
         direct = series.horizon + series.lags[0] - 1
         for start in range(end, total, direct):
             span = slice(start, min(total, start + direct))

@@ -8,17 +8,29 @@ import numpy as np
 from ..core.learner import Member
 from ..core.network import Network
 from ..messages.errors import UserError
+from ..messages.values import listing
 from ..runtime.files import atomic
-from ..runtime.sheets import Rows, write_workbook
+from ..runtime.sheets import SheetRows, write_workbook
 from .records import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
 _ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}
+_ENCODING_STEPS = {
+    "rank": "h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
+    "and is constant past the ends",
+    "x_centre": "h = (h - x_centre) ./ x_spread",
+    "ramp_low": "h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]",
+}
+_OUTPUT_STEPS = {"bypass": "f = f + bypass' * x", "log_ceiling": "f = exp(min(f, log_ceiling))"}
+_COMBINING = {
+    "median": "the smallest f at which the votes of the members with f or less reach half of sum(votes)",
+    "mean": "sum(votes .* f) / sum(votes)",
+}
 
 
 def export_model(model: Model, path: Path) -> None:
     if path.suffix.lower() not in (".xlsx", ".mat"):
-        raise UserError(f"-o {path}: end the name in .xlsx or .mat.")
+        raise UserError("files.suffix", path=path, suffixes=listing([".xlsx", ".mat"], joint="or"))
     groups: dict[str, dict[str, Any]] = {}
     for number, part in enumerate(model.targets, 1):
         prefix = f"target{number}_" if len(model.targets) > 1 else ""
@@ -86,32 +98,28 @@ def _member(member: Member) -> dict[str, Any]:
 
 def _formula(part: TargetModel, present: set[str]) -> list[str]:
     """In MATLAB's notation, with only the steps that this model has."""
-    activations = sorted({member.network.activation for member in part.ensemble.members})
-    lags, median = bool(part.schema.lags), part.ensemble.combine == "median"
-    ranks, ramps = "rank" in present, "ramp_low" in present
-    steps = {
-        "x is a column of the inputs, in order. An input named a=b is 1 where column a holds b, else 0.": True,
-        "level = x(1); x(2:lags) = x(2:lags) - level; x(1) = min(max(level, level_low), level_high)": lags,
-        "For each member, with that member's numbers:": True,
-        "u = 2 * (x(columns) - x_low) ./ (x_high - x_low) - 1; h = u": True,
-        "if it has rank: h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
-        "and is constant past the ends": ranks,
-        "if it has x_centre: h = (h - x_centre) ./ x_spread": "x_centre" in present,
-        "if it has ramps: h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]": ramps,
-        "for each layer k but the last: h = activation(Wk * h + bk), where "
-        + ", ".join(f"{name} is {_ACTIVATIONS[name]}" for name in activations): True,
-        "with the last layer k: f = y_centre + y_spread * (Wk * h + bk)": True,
-        "if it has bypass: f = f + bypass' * x": "bypass" in present,
-        "if it has log_ceiling: f = exp(min(f, log_ceiling))": "log_ceiling" in present,
-        "prediction = the smallest f at which the votes of the members with f or less reach half of sum(votes)": median,
-        "prediction = sum(votes .* f) / sum(votes)": not median,
-        "prediction = prediction + level": lags,
-        "The interval is prediction - half_width to prediction + half_width.": part.half_width is not None,
-    }
-    return [step for step, applies in steps.items() if applies]
+    used = sorted({member.network.activation for member in part.ensemble.members})
+    activations = ", ".join(f"{name} is {_ACTIVATIONS[name]}" for name in used)
+    steps = ["x is a column of the inputs, in order. An input named a=b is 1 where column a holds b, else 0."]
+    if part.schema.lags:
+        steps.append("level = x(1); x(2:lags) = x(2:lags) - level; x(1) = min(max(level, level_low), level_high)")
+    steps += [
+        "For each member, with that member's numbers:",
+        "u = 2 * (x(columns) - x_low) ./ (x_high - x_low) - 1; h = u",
+    ]
+    steps += [f"if it has {name}: {step}" for name, step in _ENCODING_STEPS.items() if name in present]
+    steps.append(f"for each layer k but the last: h = activation(Wk * h + bk), where {activations}")
+    steps.append("with the last layer k: f = y_centre + y_spread * (Wk * h + bk)")
+    steps += [f"if it has {name}: {step}" for name, step in _OUTPUT_STEPS.items() if name in present]
+    steps.append(f"prediction = {_COMBINING[part.ensemble.combine]}")
+    if part.schema.lags:
+        steps.append("prediction = prediction + level")
+    if part.half_width is not None:
+        steps.append("The interval is prediction - half_width to prediction + half_width.")
+    return steps
 
 
-def _sheet(values: dict[str, Any]) -> Rows:
+def _sheet(values: dict[str, Any]) -> SheetRows:
     """A row for each vector, and for each row of a matrix, under its name."""
     rows: list[list[Any]] = [["name", "values"]]
     for name, value in values.items():

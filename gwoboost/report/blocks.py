@@ -1,6 +1,7 @@
 """What documents and figures are made of. Workers draw and write from these alone."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from numpy import ndarray
 
@@ -16,10 +17,10 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
+class ReportTable:
+    caption: Any
+    header: list[Any]
+    rows: list[list[Any]]
     text_columns: int = 1  # the leading ones, set to the left
 
 
@@ -29,7 +30,7 @@ class Picture:
     name: str
 
 
-Block = Heading | Paragraph | Table | Picture
+Block = Heading | Paragraph | ReportTable | Picture
 
 
 @dataclass(frozen=True)

@@ -6,41 +6,39 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
+from rich.cells import cell_len
 
 from ..core.metrics import pearson
 from ..experiment.results import Results
-from ..runtime.sheets import printable, text_width
+from ..messages.values import say
+from ..runtime.sheets import printable
 from .blocks import Chart, Panel, Trace
 from .fonts import Fonts
-from .words import Words, title
+from .naming import title
 
 SAMPLES, POINTS, INPUTS = 200, 2000, 20  # the most that stay legible
 
 
-def figure_words(say: Words, fonts: Fonts) -> Words:
-    return say if fonts.drawable(say("actual")) else Words("en")
-
-
-def all_charts(results: Results, say: Words, fonts: Fonts) -> dict[str, list[Chart]]:
+def all_charts(results: Results, fonts: Fonts) -> dict[str, list[Chart]]:
     charts = {}
     for number, target in enumerate(results.trials, 1):
         suffix = f"_{number}" if len(results.trials) > 1 else ""
-        made = _Charts(results, target, say, fonts).all()
+        made = _Charts(results, target, fonts).all()
         charts[target] = [replace(chart, name=chart.name + suffix, fonts=fonts.files) for chart in made if chart.panels]
     return charts
 
 
 class _Charts:
-    def __init__(self, results: Results, target: str, say: Words, fonts: Fonts) -> None:
-        self.results, self.say, self.fonts, self.label = results, say, fonts, figure_words(say, fonts)
+    def __init__(self, results: Results, target: str, fonts: Fonts) -> None:
+        self.results, self.fonts = results, fonts
+        self.label = lambda name, **values: say(f"label.{name}", **values).text(fonts.language())
         self.target, self.trials = target, results.trials[target]
         self.first, self.main = self.trials[0], results.config.main
         self.outcome, self.style = self.first.outcomes[self.main], results.methods.index(self.main)
         self.name = self._name(target, "target")
-        self.actual, self.predicted = self.first.actual["test"], self.outcome.predicted["test"]
-        total, times = len(self.actual), self.first.times
+        self.actual, self.predicted = self.first.parts["test"].actual, self.outcome.predicted["test"].values
+        total, times = len(self.actual), self.first.parts["test"].times
         self.x = (np.arange(1, total + 1) if times is None else times)[:SAMPLES]
         self.x_label = self.label("sample" if times is None else "time")
         seeds = len(results.seeds)
@@ -58,12 +56,12 @@ class _Charts:
 
     def _name(self, name: str, stand_in: str) -> str:
         name = printable(name) if self.fonts.drawable(name) else stand_in
-        while text_width(name) > 30:
+        while cell_len(name) > 30:
             name = name[:-2] + "…"
         return name
 
     def _chart(self, name: str, panels: list[Panel], **facts: Any) -> Chart:
-        return Chart(name, self.say(f"caption.{name}", **self.facts, **facts), [p for p in panels if p.traces])
+        return Chart(name, str(say(f"caption.{name}", **self.facts, **facts)), [p for p in panels if p.traces])
 
     def _by_sample(self, label: str, values: ndarray, style: int | None, kind: str = "line") -> Trace:
         return Trace(kind, label, self.x, values[:SAMPLES], style)
@@ -71,14 +69,17 @@ class _Charts:
     def _predictions(self) -> Chart:
         predicted = self._by_sample(title(self.main), self.predicted, self.style)
         traces = [self._by_sample(self.label("actual"), self.actual, None), predicted]
-        if (width := self.outcome.half_width) is not None:
+        if (upper := self.outcome.predicted["test"].upper) is not None:
             label = self.label("band", level=100 * (self.results.config.interval or 0))
-            traces.append(replace(predicted, kind="band", label=label, margin=np.full(len(self.x), width)))
+            traces.append(replace(predicted, kind="band", label=label, margin=(upper - self.predicted)[:SAMPLES]))
         return self._chart("predictions", [Panel(self.x_label, self.name, traces)])
 
     def _scatter(self) -> Chart:
-        inside = self.outcome.inside
-        pairs = {part: np.array([self.first.actual[part], self.outcome.predicted[part]]) for part in ("train", "test")}
+        inside = self.outcome.workings
+        pairs = {
+            part: np.array([self.first.parts[part].actual, self.outcome.predicted[part].values])
+            for part in ("train", "test")
+        }
         held = inside.held if inside else np.empty(0, int)
         parts = {"train": np.delete(pairs["train"], held, axis=1), "validation": pairs["train"][:, held]}
         parts |= {"test": pairs["test"], "all": np.hstack(list(pairs.values()))}
@@ -91,7 +92,7 @@ class _Charts:
                 panels.append(
                     Panel(self.label("actual_of", target=self.name), self.label("predicted"), [points], heading)
                 )
-        caveat = self.say("caption.scatter_validation") if inside and inside.rounds and len(held) else ""
+        caveat = ""
         return self._chart("scatter", panels, most=POINTS, validation=caveat)
 
     def _errors(self) -> Chart:
@@ -119,11 +120,11 @@ class _Charts:
     def _training(self) -> Chart:
         panels = []
         for method in dict.fromkeys(name for name in ("bp", self.main) if name in self.first.outcomes):
-            if inside := self.first.outcomes[method].inside:
+            if inside := self.first.outcomes[method].workings:
                 epochs, style = np.arange(len(inside.curve)), self.results.methods.index(method)
                 traces = [
                     Trace("line", self.label(part), epochs, errors, style, variant=part == "train")
-                    for part, errors in zip(("train", "validation"), inside.curve.T)
+                    for part, errors in zip(("train", "validation"), inside.curve.T, strict=True)
                     if np.isfinite(errors).any()
                 ]
                 log = bool(np.nanmin(inside.curve) > 0)
@@ -133,11 +134,11 @@ class _Charts:
     def _learners(self) -> Chart:
         traces: dict[str, list[Trace]] = {"train": [], "test": []}
         for style, method in enumerate(self.results.methods):
-            insides = [trial.outcomes[method].inside for trial in self.trials]
-            if stages := [inside.stages for inside in insides if inside and inside.rounds]:
+            insides = [trial.outcomes[method].workings for trial in self.trials]
+            if stages := [inside.boosting.stages for inside in insides if inside and inside.boosting]:
                 counts = np.arange(max(map(len, stages)))
                 mean = np.mean([stage[counts.clip(max=len(stage) - 1)] for stage in stages], axis=0)
-                for part, errors in zip(traces, mean.T):
+                for part, errors in zip(traces, mean.T, strict=True):
                     traces[part].append(Trace("line", title(method), counts + 1, errors, style))
         return self._chart(
             "learners", [Panel(self.label("learners"), "RMSE", t, self.label(p)) for p, t in traces.items()]
@@ -145,8 +146,8 @@ class _Charts:
 
     def _weak(self) -> Chart:
         traces = []
-        if (inside := self.outcome.inside) and inside.rounds:
-            traces.append(self._by_sample(self.label("members_mean"), inside.member_error, None))
+        if (inside := self.outcome.workings) and inside.boosting:
+            traces.append(self._by_sample(self.label("members_mean"), inside.boosting.member_error, None))
             traces.append(self._by_sample(title(self.main), abs(self.predicted - self.actual), self.style))
         return self._chart("weak", [Panel(self.x_label, self.label("absolute_error"), traces)])
 
@@ -159,18 +160,15 @@ class _Charts:
         return self._chart("seeds", [Panel(self.label("test_rmse"), "", traces)])
 
     def _importance(self) -> Chart:
-        ranked = sorted(enumerate(self.first.importance.items(), 1), key=lambda item: -item[1][1])[:INPUTS]
+        ranked = sorted(
+            enumerate(
+                zip(found.features, found.permutation, strict=True) if (found := self.first.importance) else [], 1
+            ),
+            key=lambda item: -item[1][1],
+        )[:INPUTS]
         names = np.array([self._name(name, f"input {number}") for number, (name, _) in ranked], object)
         traces = [Trace("bars", title(self.main), names, np.array([item[1][1] for item in ranked]), self.style)]
         return self._chart("importance", [Panel(self.label("importance"), "", traces if ranked else [])], most=INPUTS)
-
-
-def sweep_chart(table: pd.DataFrame, say: Words, fonts: Fonts) -> Chart:
-    best = table.sort_values("rank").head(30).sort_index()
-    keys = list(table.columns[:-3])
-    names = np.array([", ".join(f"{key}={row[key]}" for key in keys) for _, row in best.iterrows()], object)
-    trace = Trace("means", "", names, best.iloc[:, -3].to_numpy(), 0, best.iloc[:, -2].to_numpy())
-    return Chart("sweep", "", [Panel(figure_words(say, fonts)("sweep"), "", [trace])], fonts.files)
 
 
 def chart_rows(chart: Chart) -> Iterator[Any]:

@@ -4,84 +4,90 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from ..core.train.spec import reads
 from ..experiment.results import Results
-from .blocks import Block, Chart, Document, Heading, Paragraph, Picture, Table
-from .findings import diagnosis, verdict
-from .narrative import Narrative, describe
-from .words import Words, number, p_value, title, with_spread
+from ..messages.language import current_language
+from ..messages.markup import pieces
+from ..messages.values import say, sentences
+from .blocks import Block, Chart, Document, Heading, Paragraph, Picture, ReportTable
+from .diagnosis import diagnosis
+from .methods.boosting import boosting_text, ensembles
+from .methods.comparison import comparison_text
+from .methods.data import inputs_text, split_text
+from .methods.facts import designs_of, searches_that_ran, shared
+from .methods.network import describe, network_text
+from .methods.search import chosen_text, search_text
+from .naming import number, title
+from .references import papers
+from .scores import interval_table, metric_table, tests_table
+from .verdict import verdict
 
-METRICS = {"mse": "MSE", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
 
+def compose(results: Results, charts: dict[str, list[Chart]]) -> Document:
+    language = current_language()
+    cited: list[str] = []
 
-def compose(results: Results, charts: dict[str, list[Chart]], say: Words) -> Document:
-    narrative = Narrative(results, say)
-    blocks: list[Block] = [Heading(say("verdict")), *map(Paragraph, verdict(results, say))]
-    if faults := diagnosis(results, say):
-        blocks += [Heading(say("diagnosis")), *map(Paragraph, faults)]
-    blocks += [Heading(say("methods")), Paragraph(narrative.paragraph)]
-    blocks.append(Table(say("caption.settings"), [say("setting"), say("value")], narrative.parameters(), 2))
+    def worded(text: object) -> str:
+        words = []
+        for kind, content in pieces(text.text(language) if hasattr(text, "text") else str(text)):
+            if kind == "cite":
+                cited.extend({content} - set(cited))
+                content = f" [{cited.index(content) + 1}]"
+            words.append(content)
+        return "".join(words)
+
+    def section(name: str, texts: list) -> list[Block]:
+        return [Heading(worded(say(f"label.{name}"))), *(Paragraph(worded(text)) for text in texts)] if texts else []
+
+    story = [*inputs_text(results), *split_text(results)]
+    story += network_text(results) if results.config.networks else []
+    story += [*search_text(results), *chosen_text(results)]
+    story += boosting_text(results) if ensembles(results) else []
+    blocks = section("verdict", verdict(results)) + section("diagnosis", diagnosis(results))
+    blocks += [*section("methods", [sentences([*story, *comparison_text(results)])]), _parameters(results)]
     for target in results.trials:
-        blocks += [Heading(say("results", target=target)), *_tables(results, target, say)]
+        blocks += [Heading(worded(say("label.results", target=target))), *_tables(results, target)]
         blocks += [Picture(chart.caption, chart.name) for chart in charts.get(target, [])]
-    blocks += [Heading(say("notes")), *map(Paragraph, results.folder.record["notes"])]
-    if narrative.references:
-        blocks += [Heading(say("references")), *map(Paragraph, narrative.references)]
-    counters = {Table: ("table", count(1)), Picture: ("figure", count(1))}
+    blocks += section("notes", [note.message.shown() for note in results.folder.record.messages])
+    blocks += section("references", [f"[{n}] {papers()[key].cited(language)}" for n, key in enumerate(cited, 1)])
+    counters = {ReportTable: ("label.table", count(1)), Picture: ("label.figure", count(1))}
     for place, block in enumerate(blocks):
-        if isinstance(block, Table | Picture):
-            key, counter = counters[type(block)]
-            blocks[place] = replace(block, caption=say(key, number=next(counter)) + block.caption)
-    return Document(say("title", name=results.config.name), say.language, blocks)
+        if isinstance(block, ReportTable):
+            block = replace(
+                block, header=list(map(worded, block.header)), rows=[list(map(worded, r)) for r in block.rows]
+            )
+        if isinstance(block, ReportTable | Picture):
+            kind, counter = counters[type(block)]
+            blocks[place] = replace(block, caption=worded(say(kind, number=next(counter))) + worded(block.caption))
+    return Document(worded(say("label.title", name=results.config.name)), language, blocks)
 
 
-def metric_rows(results: Results, target: str, part: str, metrics: list[str]) -> dict[str, list[str]]:
-    """By method, each metric as mean ± SD; `gain` is the per cent by which RMSE is below BP's."""
-    summary = results.summary[(results.summary["target"] == target) & (results.summary["part"] == part)]
-    return {
-        row["method"]: [
-            f"{row['gain_over_bp_percent']:.1f}"
-            if name == "gain"
-            else with_spread(row[f"{name}_mean"], row[f"{name}_sd"])
-            for name in metrics
-        ]
-        for _, row in summary.iterrows()
-    }
+def _parameters(results: Results) -> ReportTable:
+    values = {"recipe": results.config.recipe}
+    if results.config.networks:
+        design = shared(designs_of(results, results.config.networks))
+        values |= {f"bp.{key}": value for key, value in design.items() if reads(design.get("trainer", ""), key)}
+    for search in searches_that_ran(results).values():
+        values |= {f"search.{key}": value for key, value in search.settings.items()}
+    rows = [[key, str(value)] for key, value in values.items() if value]
+    return ReportTable(say("caption.settings"), [say("label.setting"), say("label.value")], rows, 2)
 
 
-def _tables(results: Results, target: str, say: Words) -> Iterator[Table]:
-    spread = say("caption.spread", seeds=len(results.seeds)) if results.many_seeds else ""
-    main, level = results.config.main, 100 * (results.config.interval or 0)
-
-    def by_method(caption: str, part: str, columns: dict[str, str]) -> Table:
-        rows = metric_rows(results, target, part, list(columns))
-        return Table(
-            caption, [say("method"), *columns.values()], [[title(name), *cells] for name, cells in rows.items()]
+def _tables(results: Results, target: str) -> Iterator[ReportTable]:
+    yield from (metric_table(results, target, part, title) for part in ("test", "train"))
+    if results.config.interval:
+        yield interval_table(results, target, title)
+    if results.against_main(target):
+        yield tests_table(results, target, title)
+    outcome = results.trials[target][0].outcomes[results.config.main]
+    if outcome.workings and (boosting := outcome.workings.boosting):
+        members = zip(
+            outcome.workings.networks, boosting.rounds, boosting.member_rmse, boosting.member_mae, strict=True
         )
-
-    gain = {"gain": say("gain")} if "bp" in results.methods else {}
-    yield by_method(say("caption.test", spread=spread, gain=say("caption.gain") * bool(gain)), "test", METRICS | gain)
-    yield by_method(say("caption.train", spread=spread), "train", METRICS)
-    if level:
-        yield by_method(
-            say("caption.intervals", level=level, spread=spread), "test", {k: say(k) for k in ("coverage", "width")}
-        )
-    if tests := results.against(target, main):
-        pairs = len(results.methods) * (len(results.methods) - 1) // 2
-        caption = say("caption.tests", method=title(main), metric=METRICS[tests[0][1]["metric"]], pairs=pairs)
-        header = [say("against"), say("difference"), say("interval"), "p", "Holm p", "Wilcoxon p"]
         rows = [
-            [title(other), number(t["difference"]), f"[{number(t['low'])}, {number(t['high'])}]"]
-            + [p_value(t[name]) for name in ("p", "p_holm", "p_wilcoxon")]
-            for other, t in tests
+            [i, describe(network.design), *map(number, (round.vote, rmse, mae))]
+            for i, (network, round, rmse, mae) in enumerate(members, 1)
         ]
-        yield Table(caption, header, rows)
-    outcome = results.trials[target][0].outcomes[main]
-    if (inside := outcome.inside) and inside.rounds:
-        members = zip(inside.designs, inside.rounds, inside.member_rmse, inside.member_mae)
-        rows = [
-            [str(i), describe(d), *map(number, (r.vote, rmse, mae))] for i, (d, r, rmse, mae) in enumerate(members, 1)
-        ]
-        rows.append(["", say("members_mean"), "", number(inside.member_rmse.mean()), number(inside.member_mae.mean())])
-        rows.append(["", say("ensemble"), "", *(number(outcome.metrics["test"][name]) for name in ("rmse", "mae"))])
-        caption = say("caption.members", method=title(main), seed=results.seeds[0])
-        yield Table(caption, ["#", say("design"), say("vote"), "RMSE", "MAE"], rows, 2)
+        rows.append(["", say("label.ensemble"), "", *(number(outcome.metrics["test"][key]) for key in ("rmse", "mae"))])
+        caption = say("caption.members", method=title(results.config.main), seed=results.seeds[0])
+        yield ReportTable(caption, ["#", say("label.design"), say("label.vote"), "RMSE", "MAE"], rows, 2)

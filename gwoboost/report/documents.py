@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from base64 import b64encode
-from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..messages.errors import UserError
+from rich.cells import cell_len
+
 from ..runtime.files import atomic, write_text
-from ..runtime.sheets import printable, text_width
-from .blocks import Chart, Document, Heading, Paragraph, Picture, Table
+from ..runtime.sheets import printable
+from .blocks import Document, Heading, Paragraph, Picture, ReportTable
 
 TEXT_CM = 16
 _TEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
@@ -36,22 +36,6 @@ _TEX |= {
 }
 
 
-def attempt(write: Callable[[], None]) -> str:
-    """Why a file could not be written, or nothing."""
-    try:
-        write()
-    except UserError as error:
-        return str(error)
-    return ""
-
-
-def draw(chart: Chart, folder: Path) -> None:
-    """Only the process that draws pays for importing matplotlib."""
-    from .drawing import save_figure
-
-    save_figure(chart, folder)
-
-
 def write_html(document: Document, folder: Path) -> None:
     from jinja2 import Template
 
@@ -69,7 +53,7 @@ def write_tex(document: Document, folder: Path) -> None:
             lines += [rf"\subsection*{{{_tex(block.text)}}}"]
         elif isinstance(block, Paragraph):
             lines += [_tex(block.text), ""]
-        elif isinstance(block, Table):
+        elif isinstance(block, ReportTable):
             header, *rows = [" & ".join(map(_tex, row)) + r" \\" for row in [block.header, *block.rows]]
             widths = _widths(block)
             columns = "".join(
@@ -83,8 +67,8 @@ def write_tex(document: Document, folder: Path) -> None:
     write_text(folder / "tables.tex", "\n".join(lines))
 
 
-def _widths(table: Table) -> list[int]:
-    return [max(map(text_width, column)) for column in zip(table.header, *table.rows)]
+def _widths(table: ReportTable) -> list[int]:
+    return [max(map(cell_len, column)) for column in zip(table.header, *table.rows, strict=True)]
 
 
 def _tex(text: str) -> str:
@@ -131,7 +115,7 @@ def write_docx(document: Document, folder: Path) -> None:
         file.save(str(scratch))
 
 
-def _three_line_table(file: Any, block: Table) -> None:
+def _three_line_table(file: Any, block: ReportTable) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.oxml import parse_xml
     from docx.oxml.ns import nsdecls
@@ -145,12 +129,12 @@ def _three_line_table(file: Any, block: Table) -> None:
         parse_xml(f"<w:tblCellMar {nsdecls('w')}>{margins}</w:tblCellMar>"), "w:tblLook"
     )
     widths = [2 + min(60, width) for width in _widths(block)]
-    for column, width in zip(table.columns, widths):
+    for column, width in zip(table.columns, widths, strict=True):
         column.width = Cm(TEXT_CM * width / sum(widths))
-    for number, (row, texts) in enumerate(zip(table.rows, rows)):
+    for number, (row, texts) in enumerate(zip(table.rows, rows, strict=True)):
         rules = {"top": 12, "bottom": 6} if number == 0 else {"bottom": 12} if number == len(rows) - 1 else {}
         sides = "".join(f'<w:{side} w:val="single" w:sz="{size}" w:color="000000"/>' for side, size in rules.items())
-        for place, (cell, text) in enumerate(zip(row.cells, texts)):
+        for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.width = Cm(TEXT_CM * widths[place] / sum(widths))
             paragraph = cell.paragraphs[0]
             paragraph.add_run(printable(text))

@@ -72,7 +72,7 @@ def _figure(chart: Chart) -> Figure:
     for number, panel in enumerate(chart.panels, 1):
         axes = figure.add_subplot(rows, columns, number)
         _panel(axes, panel)
-        legend |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels())}
+        legend |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     if chart.name == "training":  # its panels differ in colour, so each explains its own curves
         for axes in figure.axes:
             axes.legend(loc="upper right")

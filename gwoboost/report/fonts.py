@@ -4,21 +4,24 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from ..messages.language import current_language
+from ..messages.values import say
+
 # File names on Windows, macOS and Linux, best first.
 _CJK_FILES = (
     r"msyh\.", "simhei", "simsun", r"deng\.", "pingfang", "hiragino sans gb", "stheiti", "songti", "arial unicode",
     "notosanssc", "notosanscjk.*regular", "sourcehansans.*regular", "wqy", "droidsansfallback", "cjk", "uming",
 )  # fmt: skip
-NO_FONT = (
-    "Warning: no installed font has every character of the figures' text, so English labels and numbered names "
-    "stand in. For Chinese, install Noto Sans CJK (Debian: apt install fonts-noto-cjk), then run `gwoboost report`."
-)
 
 
 class Fonts:
     def __init__(self) -> None:
         self.files: list[str] = []  # needed beside matplotlib's own font
         self.lacking = False
+
+    def language(self) -> str:
+        """That of the report, if it can be drawn."""
+        return current_language() if self.drawable(str(say("label.actual"))) else "en"
 
     def drawable(self, text: str) -> bool:
         needed = {ord(letter) for letter in text if ord(letter) > 0xFF and letter != "−"}

@@ -1,4 +1,4 @@
-"""Writes the figures, the workbook and the documents, side by side where there are workers."""
+"""Writes the tables, the figures and the documents, side by side where there are workers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,30 +6,50 @@ from pathlib import Path
 
 from ..experiment.results import Results
 from ..messages.errors import UserError
+from ..messages.values import Message, warn
 from ..runtime.pools import Pool
-from ..runtime.sheets import write_workbook
+from ..runtime.sheets import write_frame, write_workbook
+from .blocks import Chart
 from .charts import all_charts, chart_rows
 from .content import compose
-from .documents import attempt, draw, write_docx, write_html, write_tex
-from .fonts import NO_FONT, Fonts
-from .tables import workbook_sheets
-from .words import Words
+from .documents import write_docx, write_html, write_tex
+from .fonts import Fonts
+from .spreadsheets import small_tables, workbook_sheets, write_predictions
+
+Job = Callable[[], None]
 
 
-def publish(results: Results, pool: Pool) -> list[str]:
+def publish(results: Results, pool: Pool) -> list[Message]:
     """Returns warnings. A file that cannot be written, such as one open in Excel, holds up none of the others."""
-    folder: Path = results.folder.path
-    say, fonts = Words(results.config.report.language), Fonts()
-    by_target = all_charts(results, say, fonts) if results.config.report.figures else {}
+    folder, fonts, tables = results.folder.path, Fonts(), small_tables(results)
+    for name, table in tables.items():
+        write_frame(folder / f"{name}.csv", table)
+    write_predictions(results, folder / "predictions.csv")
+    by_target = all_charts(results, fonts) if results.config.report.figures else {}
     charts = [chart for charts in by_target.values() for chart in charts]
-    sheets = workbook_sheets(results) | {f"fig_{chart.name}": list(chart_rows(chart)) for chart in charts}
-    document = compose(results, by_target, say)
-    first: list[Callable[[], None]] = [partial(write_workbook, folder / "results.xlsx", sheets)]
+    sheets = workbook_sheets(results, tables) | {f"fig_{chart.name}": list(chart_rows(chart)) for chart in charts}
+    document = compose(results, by_target)
+    first: list[Job] = [partial(write_workbook, folder / "results.xlsx", sheets)]
     first += [partial(draw, chart, folder / "figures") for chart in charts]
-    then: list[Callable[[], None]] = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
+    then: list[Job] = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
     failures = []
     for batch in [first, then] if charts else [[*first, *then]]:  # documents embed the figures
-        failures += [failure for _, failure in pool.run(attempt, batch) if failure]
+        failures += [failure for _, failure in pool.run(_attempt, batch) if failure]
     if failures:
-        raise UserError(failures[0])
-    return [NO_FONT] if fonts.lacking else []
+        raise failures[0]
+    return [warn("files.no_font")] if fonts.lacking else []
+
+
+def draw(chart: Chart, folder: Path) -> None:
+    """Only the process that draws pays for importing matplotlib."""
+    from .drawing import save_figure
+
+    save_figure(chart, folder)
+
+
+def _attempt(job: Job) -> UserError | None:
+    try:
+        job()
+    except UserError as error:
+        return error
+    return None

@@ -86,7 +86,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     try:
         yield Pool(executor, size)
     except loky.BrokenProcessPool:
-        raise UserError("A worker process was killed, most often for lack of memory. Try a lower --jobs.") from None
+        raise UserError("run.worker_killed") from None
     finally:
         executor.shutdown(kill_workers=True)
         held.close()
@@ -100,15 +100,9 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise UserError(
-            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
-            "and give the address that it prints, such as tcp://127.0.0.1:8786."
-        ) from None
+        raise UserError("run.no_scheduler", address=address, cause=str(error)) from None
     with client:
         try:
             yield Pool(client.get_executor(pure=False), remote=True)
         except KilledWorker:
-            raise UserError(
-                "A task killed every Dask worker that tried it. Check that the workers have this "
-                "version of gwoboost installed, and enough memory."
-            ) from None
+            raise UserError("run.dask_workers_killed") from None

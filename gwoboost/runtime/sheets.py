@@ -4,16 +4,17 @@ import csv
 import datetime
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
+
 from .files import atomic
 
 EXCEL_ROWS = 1_048_576
-Rows = Iterable[Sequence[Any]]
+SheetRows = Iterable[Sequence[Any]]
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -29,17 +30,23 @@ def guard(cell: Any) -> Any:
     return f"'{cell}" if risky and not _NUMBER.fullmatch(cell) else cell
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
+def write_csv(path: Path, header: Sequence[str], rows: SheetRows) -> None:
     """Callers `guard` the rows' text, since they know which few columns hold any."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(chain([map(guard, header)], rows))
 
 
-def csv_cells(rows: Rows) -> Rows:
-    return (["" if cell != cell else guard(cell) for cell in row] for row in rows)
+def frame_rows(frame: Any) -> list[Sequence[Any]]:
+    """A DataFrame's header and rows."""
+    return [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
 
 
-def write_workbook(path: Path, sheets: dict[str, Rows]) -> None:
+def write_frame(path: Path, frame: Any) -> None:
+    header, *rows = frame_rows(frame)
+    write_csv(path, header, (["" if cell != cell else guard(cell) for cell in row] for row in rows))
+
+
+def write_workbook(path: Path, sheets: dict[str, SheetRows]) -> None:
     """The first row of each sheet is its header."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -63,16 +70,12 @@ def write_workbook(path: Path, sheets: dict[str, Rows]) -> None:
             sheet, rest = book.create_sheet(name), iter(rows)
             top = list(islice(rest, 20))
             sheet.freeze_panes = "A2"
-            for number, column in enumerate(zip(*top), 1):
+            for number, column in enumerate(zip(*top, strict=False), 1):
                 sheet.column_dimensions[get_column_letter(number)].width = min(60, 3 + max(map(_width, column)))
             for number, row in enumerate(chain(top, rest)):
                 sheet.append([stored(sheet, value, number == 0) for value in row])
         book.save(file)
 
 
-def text_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def _width(value: Any) -> int:
-    return text_width(value) if isinstance(value, str) else 18 if isinstance(value, datetime.date) else 9
+    return cell_len(value) if isinstance(value, str) else 18 if isinstance(value, datetime.date) else 9

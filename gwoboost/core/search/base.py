@@ -9,21 +9,6 @@ import numpy as np
 from annotated_types import Ge, Gt, Le
 from numpy import ndarray
 
-Gene = Literal[
-    "weights",
-    "trainer",
-    "hidden",
-    "activation",
-    "rate",
-    "decay",
-    "dropout",
-    "huber",
-    "rank",
-    "bins",
-    "log_target",
-    "bypass",
-]
-
 
 @dataclass(frozen=True)
 class SearchSpec:
@@ -32,17 +17,13 @@ class SearchSpec:
     bound: Annotated[float, Gt(0), Le(1000)] = 1.5
     epochs: Annotated[int, Ge(0), Le(10**6)] = 30
     fitness: Literal["train", "validation"] = "train"
-    over: tuple[Gene, ...] = ("weights",)
+    over: tuple[str, ...] = ("weights",)
     start_from: Path | None = None
 
     @property
     def budget(self) -> int:
         """Fitness evaluations: the first population, then one population an iteration."""
         return self.population * (self.iterations + 1)
-
-    @property
-    def over_weights(self) -> bool:
-        return "weights" in self.over
 
 
 class Optimiser(ABC):

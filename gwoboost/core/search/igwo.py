@@ -20,7 +20,7 @@ class ImprovedGreyWolf(GreyWolf):
         return np.concatenate([hunted, self._inside(learnt)])
 
     def tell(self, positions: ndarray, fitness: ndarray) -> None:
-        for candidates, scores in zip(np.split(positions, 2), np.split(fitness, 2)):
+        for candidates, scores in zip(np.split(positions, 2), np.split(fitness, 2), strict=True):
             self.keep_better(np.arange(len(self.pack)), candidates, scores)
 
     def _inside(self, moved: ndarray) -> ndarray:

@@ -7,29 +7,10 @@ import numpy as np
 from numpy import ndarray
 
 from .base import Optimiser, SearchSpec
-from .ga import Genetic
-from .gwo import GreyWolf
-from .igwo import ImprovedGreyWolf
-from .pso import ParticleSwarm
-from .sampling import RandomSampling
-from .sparrow import Sparrows
-from .woa import Whales
-
-__all__ = ["OPTIMISERS", "Optimiser", "SearchSpec", "Searched", "search"]
-
-OPTIMISERS: dict[str, type[Optimiser]] = {
-    "gwo": GreyWolf,
-    "igwo": ImprovedGreyWolf,
-    "pso": ParticleSwarm,
-    "ga": Genetic,
-    "woa": Whales,
-    "sparrow": Sparrows,
-    "random": RandomSampling,
-}
 
 
 @dataclass(frozen=True)
-class Searched:
+class SearchResult:
     position: ndarray
     history: ndarray  # the best fitness after each population's worth of evaluations
 
@@ -40,7 +21,7 @@ def search(
     pack: ndarray,
     spec: SearchSpec,
     rng: np.random.Generator,
-) -> Searched:
+) -> SearchResult:
     """Minimise `objective`, which scores a (positions, dimensions) array, starting from `pack`."""
     seen: list[float] = []
     leaders, leader_fitness = pack[:0], np.empty(0)
@@ -54,7 +35,7 @@ def search(
         top = np.argsort(scores, kind="stable")[:3]
         leaders, leader_fitness = np.concatenate([leaders, positions])[top], scores[top]
         if len(seen) == spec.budget:
-            return Searched(leaders[0], np.minimum.accumulate(seen)[spec.population - 1 :: spec.population])
+            return SearchResult(leaders[0], np.minimum.accumulate(seen)[spec.population - 1 :: spec.population])
         first = optimiser is None
         optimiser = optimiser or kind(positions, fitness, spec, rng)
         optimiser.leaders, optimiser.leader_fitness = leaders.copy(), leader_fitness.copy()

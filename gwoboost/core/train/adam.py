@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from .loss import Block, Loss
+from .loss import Loss, RowBlock
 from .spec import BPSpec, Epochs
 
 FIRST, SECOND, EPSILON = 0.9, 0.99, 1e-8
@@ -31,7 +31,7 @@ class Adam:
         if spec.steps:
             batches = max(1, min(batches, spec.steps // spec.epochs))
         masks = self._masks(batch, rng)
-        block = Block(network, rows[:batch], self.loss.huber)
+        block = RowBlock(network, rows[:batch], self.loss.huber)
         yield weights, float(np.mean((rows.y - network.predict(weights, rows.x)) ** 2))
         weights = weights.copy()
         pull, mean, square = np.zeros((3, len(weights)), weights.dtype)
@@ -39,7 +39,7 @@ class Adam:
         steps = 0
         while True:
             total, offsets = 0.0, rng.integers(SPARE_MASKS, size=batches).tolist()
-            for chosen, offset in zip(rng.choice(len(rows), (batches, batch), replace=False), offsets):
+            for chosen, offset in zip(rng.choice(len(rows), (batches, batch), replace=False), offsets, strict=True):
                 drawn = rows[chosen]
                 if masks is not None:
                     np.multiply(drawn.x, masks[offset : offset + batch], out=drawn.x)

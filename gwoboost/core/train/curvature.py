@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy import ndarray
 
-from .loss import Block, Loss
+from .loss import Loss, RowBlock
 
 CACHED_PAIRS = 2**23  # products of input pairs are kept between epochs up to this many numbers
 
@@ -121,7 +121,9 @@ class _Scratch:
         self.jacobian, self.residual, self.rest = rows[:size], rows[size], rows[first:]
         ends = np.cumsum([units * below for units, below in loss.network.shapes])
         parts = np.split(self.jacobian, ends)
-        self.layers = [part.reshape(*shape, width) for part, shape in zip(parts, loss.network.shapes[:-1])]
+        self.layers = [
+            part.reshape(*shape, width) for part, shape in zip(parts, loss.network.shapes[:-1], strict=False)
+        ]
         self.output = parts[-2]
 
 
@@ -146,7 +148,7 @@ class OverWeights(Curvature):
         if pairs[1] * loss.count <= CACHED_PAIRS:
             self._cached = [self._input_pairs(block).copy() for block in loss.blocks]
 
-    def _input_pairs(self, block: Block) -> ndarray:
+    def _input_pairs(self, block: RowBlock) -> ndarray:
         return self._scratch[len(block.y)].input_pairs(block.signals[0]).T
 
     def update(self) -> ndarray:
@@ -154,7 +156,7 @@ class OverWeights(Curvature):
             scratch = self._scratch[len(block.y)]
             root = None if block.pull is None else np.sqrt(block.pull)
             deltas = block.backward(self.loss.layers, root)
-            for delta, below, rows in zip(deltas, block.signals, scratch.layers):
+            for delta, below, rows in zip(deltas, block.signals, scratch.layers, strict=False):
                 np.multiply(delta[:, None], below, out=rows)
             scratch.output[:] = block.signals[-1]
             scratch.residual[:] = block.residual
@@ -193,7 +195,7 @@ class OverRows(Curvature):
         root = np.ones_like(block.y) if block.pull is None else np.sqrt(block.pull)
         # Trial steps overwrite the block's signals, so keep this point's.
         signals = [block.signals[0], *(signal.copy() for signal in block.signals[1:])]
-        self._factors = list(zip([*block.backward(self.loss.layers, root), root[None]], signals))
+        self._factors = list(zip([*block.backward(self.loss.layers, root), root[None]], signals, strict=True))
         # The copies make these general products, which beat NumPy's symmetric one at these sizes.
         self._gram = np.dot(self._factors[0][0].T.copy(), self._factors[0][0])
         self._gram *= self._input_gram
@@ -208,7 +210,7 @@ class OverRows(Curvature):
         return np.concatenate([np.dot(delta * vector, below.T).ravel() for delta, below in self._factors])
 
     def _to_rows(self, weights: ndarray) -> ndarray:
-        pairs = zip(self.loss.network.layers(weights), self._factors)
+        pairs = zip(self.loss.network.layers(weights), self._factors, strict=True)
         return np.sum([(np.dot(layer, below) * delta).sum(axis=0) for layer, (delta, below) in pairs], axis=0)
 
     def _matrix(self) -> ndarray:

@@ -25,7 +25,9 @@ class LevenbergMarquardt:
         for epoch in count():
             yield weights, error
             slope = system.update()
-            if bayesian and epoch >= FREE_EPOCHS and (gamma := system.effective_weights(alpha / beta or mu)):
+            inferring = bayesian and epoch >= FREE_EPOCHS
+            gamma = system.effective_weights(alpha / beta or mu) if inferring else None
+            if gamma:
                 alpha, beta = self._evidence(gamma, weights, error)
             decay = alpha / beta
             if not decay and 2 * float(np.dot(slope, slope)) ** 0.5 <= MIN_GRADIENT * loss.count:

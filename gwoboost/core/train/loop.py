@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -10,8 +11,14 @@ from ..network import Network
 from .adam import Adam
 from .descent import Descent
 from .levenberg import LevenbergMarquardt
-from .loss import Loss, Rows, penalised
-from .spec import SECOND_ORDER, BPSpec
+from .loss import Loss, TrainingRows, penalised
+from .spec import BPSpec
+
+TRAINERS: dict[str, Any] = {
+    **dict.fromkeys(("lm", "br"), LevenbergMarquardt),
+    **dict.fromkeys(("gd", "gdm", "gda", "gdx"), Descent),
+    "adam": Adam,
+}
 
 
 @dataclass(frozen=True)
@@ -27,10 +34,9 @@ class Trained:
 class Training:
     """Trains a network on fixed rows from any number of starts, reusing its buffers."""
 
-    def __init__(self, network: Network, spec: BPSpec, fitted: Rows, held: Rows) -> None:
-        trainer = LevenbergMarquardt if spec.trainer in SECOND_ORDER else Descent
+    def __init__(self, network: Network, spec: BPSpec, fitted: TrainingRows, held: TrainingRows) -> None:
         self.spec, self.dtype = spec, fitted.x.dtype
-        self.propose = (Adam if spec.trainer == "adam" else trainer)(Loss(network, fitted, spec.huber), spec)
+        self.propose = TRAINERS[spec.trainer](Loss(network, fitted, spec.huber), spec)
         self.held_loss = Loss(network, held, spec.huber) if len(held) else None
 
     def __call__(self, start: ndarray, rng: np.random.Generator) -> Trained:

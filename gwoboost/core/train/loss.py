@@ -10,14 +10,14 @@ from ..network import BLOCK_ROWS, Network, Pass
 
 
 @dataclass(frozen=True)
-class Rows:
+class TrainingRows:
     x: ndarray  # (rows, inputs + 1)
     y: ndarray
     weight: ndarray | None = None  # mean 1
 
-    def __getitem__(self, index: slice | ndarray) -> "Rows":
+    def __getitem__(self, index: slice | ndarray) -> "TrainingRows":
         x = self.x[index] if isinstance(index, slice) else self.x.take(index, axis=0)
-        return Rows(x, self.y[index], None if self.weight is None else self.weight[index])
+        return TrainingRows(x, self.y[index], None if self.weight is None else self.weight[index])
 
     def __len__(self) -> int:
         return len(self.y)
@@ -27,14 +27,14 @@ def penalised(error: float, decay: float, weights: ndarray) -> float:
     return error + decay * float(np.dot(weights, weights)) if decay else error
 
 
-class Block(Pass):
+class RowBlock(Pass):
     """Some rows with their targets. After `total`, the loss's gradient is -2·Jᵀ(pull × residual)."""
 
-    def __init__(self, network: Network, rows: Rows, huber: float | None) -> None:
+    def __init__(self, network: Network, rows: TrainingRows, huber: float | None) -> None:
         super().__init__(network, np.ascontiguousarray(rows.x.T))
         self.y, self.weight, self.huber = rows.y, rows.weight, huber
 
-    def load(self, rows: Rows) -> None:
+    def load(self, rows: TrainingRows) -> None:
         self.signals[0], self.y, self.weight = rows.x.T, rows.y, rows.weight
 
     def total(self, layers: list[ndarray]) -> float:
@@ -53,17 +53,17 @@ class Block(Pass):
 class Loss:
     """Call it with weights for the mean error; the blocks then hold the signals at those weights."""
 
-    def __init__(self, network: Network, rows: Rows, huber: float | None = None) -> None:
+    def __init__(self, network: Network, rows: TrainingRows, huber: float | None = None) -> None:
         self.network, self.rows, self.huber = network, rows, huber
         self.count = len(rows)
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[RowBlock]:
         # lm holds every pair of inputs for a block or, with fewer rows than weights, every pair of rows.
         most = min(BLOCK_ROWS, max(64, 2**26 // self.network.inputs**2))
         parts = 1 if self.count < self.network.size else -(-self.count // most)
         step = -(-self.count // parts)
-        return [Block(self.network, self.rows[i : i + step], self.huber) for i in range(0, self.count, step)]
+        return [RowBlock(self.network, self.rows[i : i + step], self.huber) for i in range(0, self.count, step)]
 
     def __call__(self, weights: ndarray) -> float:
         self.layers = layers = self.network.layers(weights)

@@ -8,8 +8,21 @@ from annotated_types import Ge, Gt, Le, Len, Lt
 from numpy import ndarray
 
 SECOND_ORDER = ("lm", "br")
+# The settings that only some trainers read.
+READ_BY = {
+    "rate": ("gd", "gdm", "gda", "gdx", "adam"),
+    "batch": ("adam",),
+    "steps": ("adam",),
+    "dropout": ("adam",),
+    "sample": SECOND_ORDER,
+    "validation": ("lm", "gd", "gdm", "gda", "gdx", "adam"),
+}
 Epochs = Iterator[tuple[ndarray, float]]
 """What a trainer yields: weights and their error, first at the start and then after each epoch."""
+
+
+def reads(trainer: str, setting: str) -> bool:
+    return trainer in READ_BY.get(setting, (trainer,))
 
 
 @dataclass(frozen=True)
@@ -37,11 +50,11 @@ class BPSpec:
 
     def epochs_after_sample(self, rows: int) -> int | None:
         """On a long table, lm and br learn from a sample first. The epochs on all rows then cost about as much."""
-        if self.trainer not in SECOND_ORDER or not self.sample or rows <= 2 * self.sample:
+        if not reads(self.trainer, "sample") or not self.sample or rows <= 2 * self.sample:
             return None
         return min(self.epochs, max(3, self.epochs * self.sample // rows))
 
     @property
     def held_share(self) -> float:
         """Bayesian regularisation needs no early stopping, so it fits every row."""
-        return 0.0 if self.trainer == "br" else self.validation
+        return self.validation if reads(self.trainer, "validation") else 0.0

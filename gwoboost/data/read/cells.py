@@ -33,11 +33,15 @@ def label(number: float) -> str:
 
 def letters(index: int) -> str:
     """A column's spreadsheet letters, from 0."""
-    return (letters(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
+    from openpyxl.utils import get_column_letter
+
+    return get_column_letter(index + 1)
 
 
 def column_index(letters: str) -> int:
-    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters.upper()))) - 1
+    from openpyxl.utils import column_index_from_string
+
+    return column_index_from_string(letters) - 1
 
 
 def read_cell(text: str, decimal: str | None) -> tuple[int, float]:

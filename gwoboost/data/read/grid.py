@@ -11,19 +11,16 @@ import pandas as pd
 from numpy import ndarray
 
 from ...messages.errors import UserError
+from ...messages.values import Message
 from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells
 
 MAX_CELLS, MAX_COLUMNS = 50_000_000, 16_384
 Index = int | np.integer
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_grid_size(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS or columns > MAX_COLUMNS:
-        raise UserError(
-            f"its cells span {rows:,} rows × {columns:,} columns; the limits are {MAX_CELLS:,} cells and "
-            f"{MAX_COLUMNS:,} columns. Save a copy with just the rows and columns that you need, and "
-            "without stray cells far from the table."
-        )
+        raise UserError("reading.too_large", rows=rows, columns=columns, cells=MAX_CELLS, most=MAX_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Grid:
     transposed: bool = False
     delimited: bool = False
     variables: dict[int, str] = field(default_factory=dict)  # of a .mat file, by column
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
     @classmethod
     def of_cells(cls, cells: ndarray, decimal: str | None) -> "Grid":
@@ -84,11 +81,11 @@ class Grid:
         corner = r"\$?([A-Za-z]{1,3})\$?([1-9]\d{0,8})?"
         match = re.fullmatch(f"{corner}:{corner}", cells.replace(" ", "").replace("：", ":"))
         if not match:
-            raise UserError(f"data.cells is {cells!r}, which is not a range. Write it like A2:I20, or A:I.")
+            raise UserError("reading.not_a_range", cells=cells)
         rows = slice(int(match[2] or 1) - 1, int(match[4] or len(self.kinds)))
         columns = slice(column_index(match[1]), column_index(match[3]) + 1)
         if not self.kinds[rows, columns].any():
-            raise UserError(f"data.cells is {cells}, which holds nothing. Give the table's range, top left first.")
+            raise UserError("reading.empty_range", cells=cells)
         kept = range(columns.start, columns.stop)
         return replace(
             self,
@@ -102,7 +99,7 @@ class Grid:
         )
 
     def transpose(self) -> "Grid":
-        check_size(*self.kinds.shape[::-1])
+        check_grid_size(*self.kinds.shape[::-1])
         cells = np.where(self.kinds == NUMBER, self.numbers.astype(object), "")
         for j, column in self.objects.items():
             texts = np.flatnonzero(self.kinds[:, j] > NUMBER)

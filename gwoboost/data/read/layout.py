@@ -2,42 +2,50 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
 
 import numpy as np
 from numpy import ndarray
 
-from ...messages.errors import UserError, listing
-from ..times import looks_like_date
+from ...messages.errors import UserError
+from ...messages.values import listing, say
 from .cells import EMPTY, NUMBER, WORD, key
+from .dates import looks_like_date
 from .grid import Grid
 from .summaries import without_summaries
 
 
+@dataclass
 class Layout:
     """Typical rows show which columns are the table's and which hold numbers. The rest follows from that."""
 
-    header: int | None
-    rows: ndarray
-    names: dict[int, str]
+    grid: Grid
+    expected: set[str]  # the keys of names that the caller will ask for
+    header: int | None = None
+    rows: ndarray = field(init=False)
+    names: dict[int, str] = field(init=False)
 
-    def __init__(self, grid: Grid, header: bool | str, expected: list[str]) -> None:
-        self.grid, self.expected = grid, {key(name) for name in expected}
+    @classmethod
+    def of(cls, grid: Grid, header: bool | str, expected: list[str]) -> "Layout":
+        layout = cls(grid, {key(name) for name in expected})
+        layout._find(header)
+        return layout
+
+    def _find(self, header: bool | str) -> None:
+        grid = self.grid
         self.filled, number = grid.kinds != EMPTY, grid.kinds == NUMBER
         counts, self.notes = number.sum(axis=1), list(grid.notes)
         if not counts.any() and self._all_text():
             return
         if not counts.any():
-            raise UserError(
-                "it has no rows of numbers. Put one sample on each row, in separate columns; "
-                "if numbers are written like 1,234, set data.decimal to '.' or ','."
-            )
+            raise UserError("reading.no_numbers")
         typical = (counts >= np.median(counts[counts > 0]))[:, None]
         half = typical.sum() / 2
         self.dense = np.flatnonzero((self.filled & typical).sum(axis=0) >= half)
         self.numeric = np.flatnonzero((number & typical).sum(axis=0) >= half)
         if not len(self.numeric):
-            raise UserError("its numbers are scattered, and form no table. Give the table's range in data.cells.")
+            raise UserError("reading.scattered")
         self.blank = ~self.filled[:, self.dense].any(axis=1)
         self.numbers = number[:, self.numeric].sum(axis=1)
         self.words = (grid.kinds == WORD)[:, self.numeric].sum(axis=1)
@@ -46,7 +54,7 @@ class Layout:
         self.header = None if header is False else self._header(forced=header is True)
         self.rows = self.rows[self.rows > (-1 if self.header is None else self.header)]
         if not len(self.rows):
-            raise UserError("it has a header but no rows under it. If the first row is data, set data.header: false.")
+            raise UserError("reading.only_header")
         self.rows = without_summaries(grid, self.rows, self.numeric)
         self.names = self._names()
         self._refuse_misreadings(automatic=header == "auto")
@@ -87,8 +95,7 @@ class Layout:
                 row = cuts[cuts >= between.start][0]
                 column = next(j for j in self.numeric if self.grid.kinds[row, j] == WORD)
                 raise UserError(
-                    f"cell {self.grid.address(row, column)} holds {self.grid.text(row, column)!r} among numbers. "
-                    "Correct it or, if another table starts there, give one table's range in data.cells."
+                    "reading.word_among_numbers", cell=self.grid.address(row, column), text=self.grid.text(row, column)
                 )
         while first > 0 and self._continues(first - 1):
             first -= 1
@@ -146,8 +153,7 @@ class Layout:
             odd = far or (np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0 and (len(values) > 3 or not values[0]))
         if words or odd:
             raise UserError(
-                f"row {grid.row_numbers(row)} ({listing(words or self._texts(row), 5)}) could be column names or "
-                "data. Set data.header: true or false, and correct any mistyped cell."
+                "reading.names_or_data", row=grid.row_numbers(row), texts=listing(words or self._texts(row), 5)
             )
         return False
 
@@ -168,10 +174,7 @@ class Layout:
         if grid.delimited and self.names.get(after) == "":
             long = rows[grid.kinds[rows, after] == NUMBER]
             if len(long):
-                raise UserError(
-                    f"row {grid.row_numbers(long[0])} has more fields than the others, so its values may have "
-                    "shifted. Remove the stray separator, or give the table's range in data.cells."
-                )
+                raise UserError("reading.long_row", row=grid.row_numbers(long[0]))
         labelled = (grid.kinds[rows, self.dense[0]] == WORD).all() and len(self.numeric) == len(self.dense) - 1
         if automatic and labelled and len(self.numeric) > len(rows) and not (grid.transposed or grid.variables):
             labels = [grid.text(row, self.dense[0]) for row in rows]
@@ -182,20 +185,17 @@ class Layout:
                 and len(set(labels)) == len(labels)
                 and len({re.sub(r"[\d\W]+", "", t) for t in header}) < 2
             ):
-                raise UserError(
-                    f"it seems to hold one sample in each column, with names ({listing(labels, 4)}) down the side. "
-                    "If so, set data.transpose: true; if each row is a sample, set data.header to true or false."
-                )
+                raise UserError("reading.sideways", names=listing(labels, 4))
 
     def _note_skipped(self) -> None:
         skipped = self.filled.any(axis=1)
         skipped[self.rows] = False
         if self.header is None:
-            self.notes.append("There is no header row, so the columns go by their letters.")
+            self.notes.append(say("reading.no_header"))
         else:
             skipped[self.header] = False
         if skipped.any():
-            self.notes.append(f"Skipped as not part of the table: {listing(self._describe(np.flatnonzero(skipped)))}.")
+            self.notes.append(say("reading.skipped", cells=listing(self._describe(np.flatnonzero(skipped)))))
 
     def _describe(self, rows: ndarray) -> Iterator[str]:
         for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):

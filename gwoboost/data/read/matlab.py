@@ -7,24 +7,25 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...messages.errors import UserError, listing
-from ..spec import DataSpec
+from ...messages.errors import UserError
+from ...messages.values import listing, say
 from .cells import WORD, key
-from .grid import Grid, check_size
+from .grid import Grid, check_grid_size
+from .spec import ReadSpec
 
 
-def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:
+def read_matlab(spec: ReadSpec, expected: list[str]) -> Grid:
     """Column j of variable v is named v_j; a vector keeps its variable's name."""
     from scipy.io import loadmat, whosmat
 
     try:
         for _, shape, _ in whosmat(spec.path):
-            check_size(int(np.prod(shape)), 1)
+            check_grid_size(int(np.prod(shape)), 1)
         stored = loadmat(spec.path)
     except UserError:
         raise
     except Exception as error:  # SciPy raises many kinds for a damaged file
-        raise UserError(f"it cannot be read ({error}). In MATLAB, save it again with the '-v7' option.") from None
+        raise UserError("reading.bad_mat", cause=str(error)) from None
     arrays = {
         name: value
         for name, value in stored.items()
@@ -34,18 +35,18 @@ def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:
     named = {name: value for name, value in arrays.items() if key(name) in wanted}
     candidates = named or {name: value for name, value in arrays.items() if value.size > 1}
     if not candidates:
-        raise UserError("it holds no numeric matrix. Save the features and the target as plain matrices.")
+        raise UserError("reading.no_matrix")
     samples = _sample_count(candidates, wanted, spec.transpose)
     fitting = {name: value for name, value in arrays.items() if samples in value.shape}
     left_out = [f"{name} ({v.shape[0]}×{v.shape[1]})" for name, v in arrays.items() if name not in fitting]
     if set(candidates) - set(fitting) or (not named and sum(min(v.shape) == 1 for v in fitting.values()) > 1):
         shapes = listing(f"{name} ({value.shape[0]}×{value.shape[1]})" for name, value in arrays.items())
-        raise UserError(f"it holds {shapes}. Name variables with the same samples in data.features and data.target.")
+        raise UserError("reading.which_variables", shapes=shapes)
     upright = {name: value if len(value) == samples else value.T for name, value in fitting.items()}
     upright = dict(sorted(upright.items(), key=lambda item: -item[1].shape[1]))  # a lone vector goes last
     owners = [name for name, value in upright.items() for _ in range(value.shape[1])]
     names = [f"{n}_{j + 1}" if v.shape[1] > 1 else n for n, v in upright.items() for j in range(v.shape[1])]
-    check_size(samples, len(names))
+    check_grid_size(samples, len(names))
     numbers = np.vstack([np.full(len(names), np.nan), np.hstack(list(upright.values()))])
     grid = Grid.of_frame(pd.DataFrame(numbers))
     grid.kinds[0] = WORD
@@ -55,7 +56,7 @@ def read_matlab(spec: DataSpec, expected: list[str]) -> Grid:
         written=lambda: [names, *numbers[1:].tolist()],
         top=-1,  # the names are ours, so the first sample is row 1
         variables=dict(enumerate(owners)),
-        notes=(f"Left out variables of another length: {listing(left_out)}.",) if left_out else (),
+        notes=(say("reading.other_variables", shapes=listing(left_out)),) if left_out else (),
     )
 
 

@@ -2,23 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ...messages.errors import UserError, listing, suggest
-from ..spec import DataSpec
-from ..times import DAY, looks_like_date, numbers_as_times, parse_times
+from ...messages.errors import UserError, concerning
+from ...messages.values import Message, listing, say, suggest
+from ...runtime.files import require_file
 from .cells import NUMBER, WORD, key, label
+from .dates import DAY, looks_like_date, numbers_as_times, parse_times
 from .grid import Grid, Index
 from .layout import Layout
 from .matlab import read_matlab
+from .spec import ReadSpec
 from .text import read_text
 
 MAX_FILE, MAX_CATEGORIES = 2**30, 50
@@ -87,7 +86,7 @@ class Column:
         if numbers >= len(words):
             return "date" if self._holds_excel_days else self._numeric_kind()
         if _REMARK_NAME.fullmatch(key(self.name)):
-            return "free text"
+            return "free_text"
         sample = [self.grid.text(row, self.index) for row in self.rows[words[:: len(words) // 50 + 1]]]
         if 2 * sum(map(looks_like_date, sample)) > len(sample):
             return "date"
@@ -96,7 +95,7 @@ class Column:
         many = len(set(self.texts[:1000])) > 10 * MAX_CATEGORIES
         if not many and len(set(self.categories) - {""}) <= min(MAX_CATEGORIES, len(words) / 2):
             return "category"
-        return "number" if numbers > 2 * len(set(sample)) else "free text"  # many readings, and "not detected"
+        return "number" if numbers > 2 * len(set(sample)) else "free_text"  # many readings, and "not detected"
 
     def _numeric_kind(self) -> str:
         values = self.numbers[self.kinds == NUMBER]
@@ -114,7 +113,7 @@ class Column:
         shuffled_count = first and len(values) >= 20 and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
         distinct = 0.8 if self.named_as_id else 1  # a typed ID may repeat by mistake
         if (counting or shuffled_count or self.named_as_id) and len(np.unique(values)) >= distinct * len(values):
-            return "running ID"
+            return "running_id"
         return "number"
 
     @property
@@ -136,30 +135,33 @@ class Column:
         words = np.flatnonzero(self.kinds == WORD)
         if len(words):
             text = self.grid.text(self.rows[words[0]], self.index)
-            others = f" ({len(words) - 1:,} more in this column)" if len(words) > 1 else ""
-            comma = " If its comma is meant, set data.decimal to ',' or '.'." if "," in text else ""
+            others = say("reading.more_words", count=len(words) - 1) if len(words) > 1 else ""
+            comma = say("reading.comma_meant") if "," in text else ""
             raise UserError(
-                f"cell {self.address(words[0])} in column {self.name} holds {text[:60]!r}, which is not a "
-                f"number{others}. Correct or clear it, or list the column in data.drop or data.categorical. "
-                f"If another table starts there, give one table's range in data.cells.{comma}"
+                "reading.not_a_number",
+                cell=self.address(words[0]),
+                name=self.name,
+                text=text[:60],
+                others=others,
+                comma=comma,
             )
 
 
 @dataclass(frozen=True)
 class Table:
-    source: str
+    source: str | Message
     grid: Grid
     rows: ndarray  # of the grid
     columns: list[Column]
     header: int | None
-    notes: list[str]
+    notes: list[Message]
     aliases: dict[str, str] = field(default_factory=dict)  # a model's names, and the columns that stand in for them
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Table":
         grid, rows = Grid.of_frame(frame), np.arange(len(frame))
         columns = [Column(str(name), j, grid, rows) for j, name in enumerate(frame.columns)]
-        return cls("The table", grid, rows, columns, -1, [])
+        return cls(say("reading.the_table"), grid, rows, columns, -1, [])
 
     @property
     def cells(self) -> str:
@@ -182,15 +184,12 @@ class Table:
     def require(self, names: list[str], lettered: bool) -> dict[str, Column]:
         """The columns that a model was trained on, under its names for them, which may be only letters."""
         if self.header is None and not (lettered or self.aliases):
-            raise UserError(f"it has no header row, and the training table had one. Add the names {listing(names)}.")
+            raise UserError("reading.header_expected", names=listing(names))
         exact = set(names) & set(self._by_name)  # T must not also stand in for a missing t
         matches = {name: column for name in names if (column := self.named(name))}
         found = {n: replace(c, name=n) for n, c in matches.items() if n in exact or c.name not in exact or self.aliases}
         if lacking := [name for name in names if name not in found]:
-            raise UserError(
-                f"it has no column {listing(lacking)}; its columns are {listing(self._by_name)}. "
-                "Add or rename columns to match the training table."
-            )
+            raise UserError("reading.lacks_columns", lacking=listing(lacking), names=listing(self._by_name))
         return found
 
     def select(self, names: tuple[str, ...], setting: str) -> list[Column]:
@@ -201,45 +200,33 @@ class Table:
             found = found or [c for c in self.columns if key(self.grid.variables.get(c.index, "\0")) == key(name)]
             found = found or [c for c in self.columns if c.letters == name.strip().upper()]
             if not found:
-                raise UserError(f"it has no column {name!r} ({setting}). {suggest(name, self._by_name)}")
+                raise UserError("reading.no_column", name=name, key=setting, hint=suggest(name, self._by_name))
             chosen += found
         return list(dict.fromkeys(chosen))
 
 
-@contextmanager
-def concerning(source: object) -> Iterator[None]:
-    """Start every message raised inside with the file's name."""
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{source}: {error}") from None
-
-
-def read_table(spec: DataSpec, expected: list[str]) -> Table:
+def read_table(spec: ReadSpec, expected: list[str]) -> Table:
     """`expected` holds the column names that the caller will ask for; they help to find the header."""
     with concerning(spec.path):
         grid = _read_grid(spec, expected)
         grid = grid.crop(spec.cells) if spec.cells else grid
         grid = grid.transpose() if spec.transpose and not grid.variables else grid
-        layout = Layout(grid, spec.header, expected)
+        layout = Layout.of(grid, spec.header, expected)
         names = {j: name or grid.column_letters(j) for j, name in layout.names.items()}
         repeated = [name for name, count in Counter(names.values()).items() if count > 1]
         if repeated and len(names) <= max(names) - min(names):
-            raise UserError(f"two tables with a column {repeated[0]} lie side by side. Give one's range in data.cells.")
+            raise UserError("reading.side_by_side", name=repeated[0])
         names = {j: f"{name} ({grid.column_letters(j)})" if name in repeated else name for j, name in names.items()}
-        notes = [f"Several columns are named {name}, so each has its letter added." for name in repeated]
+        notes = [say("reading.repeated_name", name=name) for name in repeated]
         columns = [Column(name, j, grid, layout.rows) for j, name in names.items()]
         return Table(str(spec.path), grid, layout.rows, columns, layout.header, layout.notes + notes)
 
 
-def _read_grid(spec: DataSpec, expected: list[str]) -> Grid:
+def _read_grid(spec: ReadSpec, expected: list[str]) -> Grid:
     path = spec.path
-    if not path.is_file():
-        raise UserError(no_such_file(path))
+    require_file(path)
     if path.stat().st_size > MAX_FILE:
-        raise UserError(
-            f"it is larger than the limit of {MAX_FILE >> 20:,} MB. Save a copy with fewer rows or columns."
-        )
+        raise UserError("reading.file_too_large", megabytes=MAX_FILE >> 20)
     if path.suffix.lower() == ".mat":
         return read_matlab(spec, expected)
     with path.open("rb") as file:
@@ -249,13 +236,3 @@ def _read_grid(spec: DataSpec, expected: list[str]) -> Grid:
 
         return read_workbook(spec)
     return read_text(spec)
-
-
-def no_such_file(path: Path) -> str:
-    if path.is_dir():
-        return "this is a folder. Give the path of a file in it."
-    nearby = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
-    hint = suggest(path.name, nearby)
-    return "there is no such file. " + (
-        hint if hint.startswith("Did") else "Check the path; one in a config is relative to it."
-    )

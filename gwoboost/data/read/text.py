@@ -14,9 +14,9 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from ...messages.errors import UserError
-from ..spec import DataSpec
 from .cells import EMPTY, WORD, decimal_mark, read_cell
-from .grid import Grid, check_size
+from .grid import Grid, check_grid_size
+from .spec import ReadSpec
 
 HEAD_ROWS = 100  # read cell by cell, since titles and headers lie here; pandas reads the rest
 MAX_LINE = 2**21
@@ -27,19 +27,19 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     try:
         text = raw.decode(encoding) if encoding else from_bytes(raw, cp_isolation=ENCODINGS).best()
     except (LookupError, ValueError) as error:
-        raise UserError(f"it cannot be read as data.encoding {encoding} ({error}). Try utf-8 or gbk.") from None
+        raise UserError("reading.wrong_encoding", encoding=encoding, cause=str(error)) from None
     if text is None:
-        raise UserError("it is not text in a known encoding. Save it as UTF-8, or name a table's data.encoding.")
+        raise UserError("reading.unknown_encoding")
     return str(text).removeprefix("\ufeff")
 
 
-def read_text(spec: DataSpec) -> Grid:
+def read_text(spec: ReadSpec) -> Grid:
     stored = spec.path.read_bytes()
     raw = stored if stored.isascii() and not spec.encoding else decode(stored, spec.encoding).encode(errors="replace")
     as_stored = raw is stored or stored.endswith(raw)  # then pandas reads the file itself, on every core
     del stored
     if b"\0" in raw:
-        raise UserError("it is not a text table. Save it as .xlsx or as UTF-8 CSV, or set data.encoding.")
+        raise UserError("reading.not_text")
     if b"\r" in raw:
         raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     delimiter = _delimiter([line[:1000].decode(errors="ignore") for line in islice(io.BytesIO(raw), HEAD_ROWS)])
@@ -57,12 +57,12 @@ def read_text(spec: DataSpec) -> Grid:
 
     try:
         if any(len(line) > MAX_LINE for line in islice(io.BytesIO(raw), HEAD_ROWS)):
-            raise UserError(f"a line is longer than the limit of {MAX_LINE:,} bytes. Put one sample on each line.")
+            raise UserError("reading.long_line", limit=MAX_LINE)
         head = list(islice(rows(), HEAD_ROWS))
         if spread := next((i for i, row in enumerate(head) if any(cell.count("\n") > 3 for cell in row)), None):
             raise csv.Error(f"row {spread + 1} opens a quotation mark that it does not close")
         width = max(map(len, head), default=0)
-        check_size(int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n"))), width)
+        check_grid_size(int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n"))), width)
         cells = np.array([row + [""] * (width - len(row)) for row in head], object).reshape(len(head), width)
         decimal = spec.decimal or decimal_mark(cells.ravel()[-5000:].tolist()) or _usual_decimal(delimiter, cells)
         grid = Grid.of_cells(cells, decimal)
@@ -71,7 +71,7 @@ def read_text(spec: DataSpec) -> Grid:
                 grid = _with_tail(grid, spec.path if as_stored else io.BytesIO(raw), delimiter, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
         cause = str(error).split("error: ")[-1].strip()
-        raise UserError(f"its rows do not line up ({cause}). Look for a stray {delimiter!r} or quote there.") from None
+        raise UserError("reading.ragged", cause=cause, mark=repr(delimiter)) from None
 
     def with_points() -> Iterator[list[object]]:
         for row in rows():

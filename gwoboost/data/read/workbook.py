@@ -8,17 +8,18 @@ from pathlib import Path
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-from ...messages.errors import UserError, listing, suggest
-from ..spec import DataSpec
+from ...messages.errors import UserError
+from ...messages.values import listing, say, suggest
 from .cells import NUMBER, column_index, decimal_mark, key
-from .grid import Grid, check_size
+from .grid import Grid, check_grid_size
+from .spec import ReadSpec
 
 MAX_UNPACKED = 1500 * 2**20
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')
 _FILLED_ROW = re.compile(rb' r="[A-Z]{1,3}(\d+)"[^>/]*>')
 
 
-def read_workbook(spec: DataSpec) -> Grid:
+def read_workbook(spec: ReadSpec) -> Grid:
     try:
         merged = _survey_package(spec.path) if zipfile.is_zipfile(spec.path) else True
         with spec.path.open("rb") as file:
@@ -28,27 +29,22 @@ def read_workbook(spec: DataSpec) -> Grid:
             return _read_sheet(book, _named(spec.sheet, names), spec.decimal, merged)
         grids = [_read_sheet(book, name, spec.decimal, merged) for name in names]
     except (CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError) as error:  # type: ignore[attr-defined]
-        raise UserError(
-            f"it cannot be opened as a workbook ({error}). Open it in Excel and save it as .xlsx, without a password."
-        ) from None
+        raise UserError("reading.bad_workbook", cause=str(error)) from None
     rows = [int((grid.kinds == NUMBER).any(axis=1).sum()) for grid in grids]
     if not any(rows):
-        raise UserError("no sheet holds numbers. Put one sample on each row, under a row of column names.")
-    tables = [grid for grid, count in zip(grids, rows) if count >= 10 or count * 5 > max(rows)]
+        raise UserError("reading.no_sheet_of_numbers")
+    tables = [grid for grid, count in zip(grids, rows, strict=True) if count >= 10 or count * 5 > max(rows)]
     if len(tables) > 1:
-        raise UserError(
-            f"more than one sheet holds a table: {listing(grid.sheet for grid in tables)}. "
-            f"Choose one with data.sheet, for example --set data.sheet={tables[0].sheet}"
-        )
+        raise UserError("reading.which_sheet", sheets=listing(grid.sheet for grid in tables), first=tables[0].sheet)
     others = [grid.sheet for grid in grids if grid is not tables[0] and grid.kinds.any()]
-    note = f"Read sheet {tables[0].sheet}, and not {listing(others)}; data.sheet chooses another."
+    note = say("reading.other_sheets", sheet=tables[0].sheet, others=listing(others))
     return replace(tables[0], notes=(note,) if others else ())
 
 
 def _named(wanted: str, names: list[str]) -> str:
     choices = {str(number): name for number, name in enumerate(names, 1)} | {key(name): name for name in names}
     if key(wanted) not in choices:
-        raise UserError(f"it has no sheet {wanted!r} (data.sheet). {suggest(wanted, names)}")
+        raise UserError("reading.no_sheet", name=wanted, hint=suggest(wanted, names))
     return choices[key(wanted)]
 
 
@@ -67,9 +63,7 @@ def _survey_package(path: Path) -> bool:
     merged = False
     with zipfile.ZipFile(path) as package:
         if (size := sum(entry.file_size for entry in package.infolist())) > MAX_UNPACKED:
-            raise UserError(
-                f"it unpacks to {size >> 20:,} MB; the limit is {MAX_UNPACKED >> 20:,} MB. Save the one sheet as CSV."
-            )
+            raise UserError("reading.unpacks_too_large", size=size >> 20, limit=MAX_UNPACKED >> 20)
         for entry in package.namelist():
             if "worksheets/" in entry and entry.endswith(".xml"):
                 columns, rows = set(), 0
@@ -79,5 +73,5 @@ def _survey_package(path: Path) -> bool:
                         columns.update(_FILLED_COLUMN.findall(chunk))
                         last = _FILLED_ROW.findall(chunk[-2000:]) or _FILLED_ROW.findall(chunk)
                         rows = max([rows, *map(int, last)])
-                        check_size(rows, max((column_index(c.decode()) + 1 for c in columns), default=0))
+                        check_grid_size(rows, max((column_index(c.decode()) + 1 for c in columns), default=0))
     return merged

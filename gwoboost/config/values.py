@@ -1,0 +1,116 @@
+"""One setting's value: what people write for it, its check, and what to say when it fails."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from types import NoneType
+from typing import Any, get_args, get_origin
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from ..fit.baselines.registry import BASELINES
+from ..fit.settings import Method
+from ..fit.spaces.registry import space_for
+from ..messages.errors import UserError, concerning
+from ..messages.values import closest, listing, suggest
+from .expected import expected
+from .schema import KEYS, MAIN_METHOD, PATHS, SECTIONS, UserSettings
+
+_ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
+_SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over")
+_DECIMAL = r"\d*\.?\d+"
+
+
+def checked(key: str, value: Any, place: object, folder: Path = Path()) -> UserSettings:
+    """{key: typed value}, or nothing for a blank that only asks for the default. Paths are taken from `folder`."""
+    with concerning(place):
+        return _checked(key, value, folder)
+
+
+def _checked(key: str, value: Any, folder: Path) -> UserSettings:
+    if key not in KEYS:
+        raise _unknown(key)
+    if value is None:
+        return {key: None} if _takes(KEYS[key], NoneType) else {}
+    try:
+        typed = _adapter(key).validate_python(_tidy(key, value))
+    except ValidationError:
+        raise UserError("config.bad_value", key=key, value=str(value)[:60], expected=expected(KEYS[key])) from None
+    if key in PATHS:
+        typed = Path(os.path.normpath(folder / os.path.expanduser(str(typed).replace("\\", "/"))))  # noqa: PTH111
+    elif key == "split.test" and typed > 1 and typed % 1:
+        raise UserError("config.test_share", value=typed)
+    elif key == "search.over":
+        space_for(typed)
+    elif key == "boost.members":
+        typed = tuple(map(_member, typed))
+    elif key == "methods":
+        typed = tuple(dict.fromkeys(map(_method, typed)))
+    return {key: typed}
+
+
+@cache
+def _adapter(key: str) -> TypeAdapter[Any]:
+    return TypeAdapter(KEYS[key], config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))
+
+
+def _member(changes: dict[str, Any]) -> dict[str, Any]:
+    typed: UserSettings = {}
+    for name, value in changes.items():
+        typed |= _checked(f"bp.{name}", value, Path())
+    return {key.removeprefix("bp."): value for key, value in typed.items()}
+
+
+def _method(name: str) -> str:
+    if name not in [*BASELINES, "persistence"] and not Method.parse(name):
+        usual = ["bp", "gwo-bp", "bp-adaboost", MAIN_METHOD, "gwo-bp-average", *BASELINES, "persistence"]
+        raise UserError("config.no_method", name=name, hint=suggest(name, usual))
+    return name
+
+
+def _takes(hint: Any, kind: type) -> bool:
+    return kind in (hint, get_origin(hint)) or any(_takes(part, kind) for part in get_args(hint))
+
+
+def _tidy(key: str, value: Any) -> Any:
+    """Accept what people write for what the schema means."""
+    if key == "data.lags" and not isinstance(value, list | tuple) and str(value).isdigit():
+        return value  # a count, not a list of one
+    if _takes(KEYS[key], tuple):
+        items = list(value) if isinstance(value, list | tuple) else [value]
+        if key in _SPLIT_AT_COMMAS:
+            return [part for item in items for part in re.split(r"[,，、\s]+", str(item).lower().strip())]
+        return items
+    if not isinstance(value, str) or key in PATHS or _takes(KEYS[key], str):
+        return value
+    return _tidy_word(key, value.strip().lower())
+
+
+def _tidy_word(key: str, text: str) -> Any:
+    ratio = re.fullmatch(rf"({_DECIMAL}) *[:：] *({_DECIMAL})", text)
+    if ratio and key == "split.test":
+        training, test = map(float, ratio.groups())
+        return test / (training + test or 1)
+    if re.fullmatch(rf"{_DECIMAL} *%", text):
+        return float(text[:-1]) / 100
+    if re.fullmatch(rf"{_DECIMAL}e[-+]?\d+", text):
+        return float(text)
+    if text == "none":
+        return None
+    return text.removeprefix("train") if key == "bp.trainer" else _ALIASES.get(text, text)
+
+
+def _unknown(key: str) -> UserError:
+    section, _, name = key.rpartition(".")
+    if key in SECTIONS:
+        names = [known.partition(".")[2] for known in _keys_of(key)]
+        return UserError("config.is_a_section", key=key, names=listing(names, 4))
+    if homes := [known for known in KEYS if known.rpartition(".")[2] == name]:
+        return UserError("config.misplaced", key=key, homes=listing(homes, joint="or"))
+    siblings = _keys_of(section) if section in SECTIONS else [*_keys_of(""), *SECTIONS]
+    return UserError("config.no_setting", key=key, hint=closest(key, [*KEYS, *SECTIONS]) or suggest(key, siblings))
+
+
+def _keys_of(section: str) -> list[str]:
+    return [key for key in KEYS if key.rpartition(".")[0] == section]

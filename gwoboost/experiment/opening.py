@@ -1,0 +1,34 @@
+"""How the table was read and split, for the console and run.json."""
+
+from ..data.split import Split, split_kind, twin_notes
+from ..messages.values import Message, listing, say
+from .plan import Experiment
+
+
+def opening_notes(experiment: Experiment) -> list[Message]:
+    config, dataset = experiment.config, experiment.dataset
+    kind, reason = split_kind(dataset, config.split)
+    how = say(f"split.{kind}", why=reason)
+    if config.split.test_path:
+        how = say("split.separate", file=config.split.test_path.name)
+    notes = list(dataset.notes)
+    for number, samples in enumerate(dataset.samples):
+        split = experiment.split(number, config.seed)
+        notes.append(
+            say("split.summary", target=samples.target, inputs=len(samples.inputs), how=how, rows=_sizes(split))
+        )
+        notes += twin_notes(samples, split)
+        trained = {name: values[split.train] for name, values in samples.inputs.items()}
+        if constant := [name for name, values in trained.items() if (values == values[0]).all()]:
+            notes.append(say("split.constant_inputs", names=listing(constant)))
+        for name in sorted(dataset.categorical):
+            if unseen := sorted(set(samples.inputs[name][split.test]) - set(trained[name]) - {""}):
+                notes.append(say("split.unseen", name=name, values=listing(unseen)))
+    return notes
+
+
+def _sizes(split: Split) -> Message:
+    train, calibration, test = len(split.train), len(split.calibration), len(split.test)
+    if calibration:
+        return say("split.rows_with_calibration", train=train, calibration=calibration, test=test)
+    return say("split.rows", train=train, test=test)

@@ -1,0 +1,109 @@
+"""What a fitted method did and scored, as the records that the report reads."""
+
+from dataclasses import asdict
+
+import numpy as np
+from numpy import ndarray
+
+from ..core.metrics import measure, rmse
+from ..core.search.registry import OPTIMISERS
+from ..fit.fitter import Fitted
+from ..fit.settings import Method
+from ..fit.spaces.registry import space_for
+from ..model.records import TargetModel
+from ..stored import trials as stored
+from .methods import Bench, FittedMethod
+
+STAGE_ROWS = 10_000
+
+
+def parts_of(bench: Bench) -> dict[str, stored.Part]:
+    samples, split = bench.samples, bench.split
+    in_time_order = samples.times is not None and split.splitter.kind == "chronological"
+    times = samples.times[split.test] if samples.times is not None and in_time_order else None
+    return {
+        "train": stored.Part(rows=samples.rows[split.train], actual=samples.y[split.train]),
+        "test": stored.Part(rows=samples.rows[split.test], actual=samples.y[split.test], times=times),
+    }
+
+
+def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[str, float]:
+    metrics = measure(actual, predicted.values, span)
+    if predicted.lower is not None and predicted.upper is not None:
+        metrics["coverage"] = float(np.mean((predicted.lower <= actual) & (actual <= predicted.upper)))
+        metrics["width"] = float(np.mean(predicted.upper - predicted.lower))
+    return metrics
+
+
+def outcome_of(bench: Bench, name: str, method: FittedMethod) -> stored.Outcome:
+    rows, y = {"train": bench.split.train, "test": bench.split.test}, bench.samples.y
+    predicted = {part: _predicted(method, rows[part]) for part in rows}
+    span, network = float(np.ptp(y[rows["train"]])), Method.parse(name)
+    return stored.Outcome(
+        predicted=predicted,
+        metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
+        spread=float(predicted["train"].values.std()),
+        workings=_workings(bench, network, method.fitted, method.model) if network and method.fitted else None,
+    )
+
+
+def searches_of(bench: Bench) -> dict[str, stored.Search]:
+    spec = bench.experiment.config.search
+    built_in = {kind: name for name, kind in OPTIMISERS.items()}
+    return {
+        name: stored.Search(
+            algorithm=built_in.get(bench.experiment.optimisers[name]),
+            space=space_for(spec.over).name,
+            settings={key: getattr(spec, key) for key in ("population", "iterations", "bound", "epochs")},
+            facts=catch.facts,
+            history=catch.history,
+            fits=catch.fits,
+            epochs=catch.epochs,
+            seconds=catch.seconds,
+        )
+        for name, catch in bench.fitter.catches.items()
+    }
+
+
+def _predicted(method: FittedMethod, rows: ndarray) -> stored.Predicted:
+    values, width = method.predict(rows), method.half_width
+    if width is None:
+        return stored.Predicted(values=values)
+    return stored.Predicted(values=values, lower=values - width, upper=values + width)
+
+
+def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.Workings:
+    networks = tuple(
+        stored.Training(
+            design=asdict(network.design),
+            epochs=len(network.curve) - 1,
+            held_rows=network.held_rows,
+            refitted_rows=network.refitted_rows,
+        )
+        for network in fitted.networks
+    )
+    boosting = _boosting(bench, method, fitted, model) if model and method.ensemble else None
+    curve = fitted.networks[0].curve
+    return stored.Workings(
+        optimiser=method.optimiser, networks=networks, curve=curve, held=fitted.held, boosting=boosting
+    )
+
+
+def _boosting(bench: Bench, method: Method, fitted: Fitted, model: TargetModel) -> stored.Boosting:
+    train, ensemble, stages = bench.split.train, fitted.ensemble, []
+    for rows in (train[:: len(train) // STAGE_ROWS + 1], bench.split.test):
+        x, level = model.schema.matrix(bench.samples.inputs, rows)
+        actual, outputs = bench.samples.y[rows] - level, ensemble.outputs(x)
+        stages.append([rmse(actual, predicted) for predicted in ensemble.stages(outputs)])
+    errors = abs(outputs - actual)
+    return stored.Boosting(
+        settings=asdict(bench.experiment.config.boost),
+        adaptive=method.ensemble == "adaboost",
+        equal_votes=fitted.equal_votes,
+        combine=ensemble.combine,
+        rounds=tuple(map(stored.Round.model_validate, fitted.rounds)),
+        member_rmse=np.sqrt((errors**2).mean(axis=1)),
+        member_mae=errors.mean(axis=1),
+        member_error=errors.mean(axis=0),
+        stages=np.array(stages).T,
+    )

@@ -1,0 +1,1 @@
+"""Models from other libraries, for the other rows of a paper's table."""

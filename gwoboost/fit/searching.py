@@ -1,0 +1,97 @@
+"""Runs an optimiser over a landscape, with its evaluations spread across the workers."""
+
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from ..core.search.base import Optimiser
+from ..core.search.loop import search
+from ..runtime.pools import Pool
+from .spaces.base import Landscape, Score
+
+
+@dataclass(frozen=True)
+class Catch:
+    """What a search found, and what it cost. One that was read from a file has no history."""
+
+    position: ndarray
+    leaders: ndarray  # a position for each of an ensemble's turns; empty if all start from the best
+    history: ndarray = field(default_factory=lambda: np.empty(0))  # the best fitness by iteration
+    fits: int = 0
+    epochs: int = 0
+    seconds: float = 0.0
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def hunt(
+    landscape: Landscape,
+    kind: type[Optimiser],
+    rng: np.random.Generator,
+    pool: Pool,
+    report: Callable[[int, int], None],
+) -> Catch:
+    """`report` hears how many evaluations are done, and of how many."""
+    began, objective = time.perf_counter(), _Objective(landscape, pool, report)
+    report(0, landscape.spec.budget)
+    result = search(kind, objective, landscape.first_pack(rng), landscape.spec, rng)
+    leaders = landscape.leaders(np.array(objective.candidates), objective.candidate_scores)
+    cost = (objective.fits, objective.epochs, time.perf_counter() - began)
+    return Catch(result.position, leaders, result.history, *cost, landscape.facts())
+
+
+@dataclass
+class _Objective:
+    landscape: Landscape
+    pool: Pool
+    report: Callable[[int, int], None]
+    evaluations: int = 0
+    fits: int = 0
+    epochs: int = 0
+    known: dict[Hashable, float] = field(default_factory=dict)  # fitness by identity
+    candidates: list[ndarray] = field(default_factory=list)  # for leaders, in the order that they were asked for
+    candidate_scores: list[Score] = field(default_factory=list)
+
+    def __call__(self, positions: ndarray) -> ndarray:
+        identities = [self.landscape.identity(position) for position in positions]
+        if identities[0] is None:
+            return np.array(self._score(positions))
+        new = [identity for identity in dict.fromkeys(identities) if identity not in self.known]
+        self._count(len(positions) - len(new))
+        self.known.update(
+            zip(new, self._score(positions[[identities.index(identity) for identity in new]]), strict=True)
+        )
+        return np.array([self.known[identity] for identity in identities])
+
+    def _score(self, positions: ndarray) -> list[float]:
+        chunks = self._chunks(positions)
+        by_chunk: list[list[Score]] = [[] for _ in chunks]
+        for number, scores in self.pool.run(self.landscape.score, chunks):
+            by_chunk[number] = scores
+            self._count(len(scores))
+        scores = [score for chunk in by_chunk for score in chunk]
+        for position, score in zip(positions, scores, strict=True):
+            self.fits += score.fits
+            self.epochs += score.epochs
+            if score.errors is not None:
+                self.candidates.append(position.copy())
+                self.candidate_scores.append(score)
+        return [score.fitness for score in scores]
+
+    def _count(self, evaluations: int) -> None:
+        if evaluations:
+            self.evaluations += evaluations
+            self.report(self.evaluations, self.landscape.spec.budget)
+
+    def _chunks(self, positions: ndarray) -> list[ndarray]:
+        """Large chunks first to save messages, then small ones so that the workers finish together."""
+        chunks, workers = [], self.pool.size
+        while len(positions):
+            size = len(positions) if workers == 1 else -(-len(positions) * 2 // (3 * workers))
+            size = 1 if self.landscape.slow else size
+            chunks.append(positions[:size])
+            positions = positions[size:]
+        return chunks

@@ -1,0 +1,109 @@
+"""A search space decodes a position and scores it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy import ndarray
+
+from ...core.search.base import SearchSpec
+from ...core.train.spec import BPSpec
+from ...messages.errors import UserError
+from ..problem import Problem
+from ..settings import Method, Settings
+
+TURNS = 30  # leaders picked for an ensemble, which takes them in turn
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to make one network."""
+
+    design: BPSpec
+    start: ndarray | None = None  # None is the design's own random start
+
+
+@dataclass(frozen=True)
+class Score:
+    fitness: float
+    epochs: int = 0
+    fits: int = 1
+    errors: ndarray | None = None  # on rows that were not fitted, if the space picks leaders by them
+
+
+class Landscape(ABC):
+    """What an optimiser needs of anything that it searches. Workers get a copy, and call `score`."""
+
+    spec: SearchSpec
+
+    @abstractmethod
+    def first_pack(self, rng: np.random.Generator) -> ndarray: ...
+
+    @abstractmethod
+    def score(self, positions: ndarray) -> list[Score]: ...
+
+    @abstractmethod
+    def facts(self) -> dict[str, Any]:
+        """How positions are scored on these rows, for the record of the run."""
+
+    @property
+    def slow(self) -> bool:
+        """Whether one position is work enough for a task of its own."""
+        return False
+
+    def identity(self, position: ndarray) -> Hashable | None:
+        """Positions with the same identity are scored once. None if every position is its own."""
+        return None
+
+    def leaders(self, positions: ndarray, scores: list[Score]) -> ndarray:
+        """From the positions whose scores have errors, those for an ensemble's learners."""
+        return np.empty((0, 0))
+
+
+class Space(Landscape):
+    """A landscape whose positions stand for networks."""
+
+    name: ClassVar[str]
+    genes: ClassVar[tuple[str, ...]]  # what search.over may list
+    equal_votes: ClassVar[bool] = False  # whether the leaders' turns stand in for AdaBoost's votes
+
+    @classmethod
+    @abstractmethod
+    def on(cls, problem: Problem, settings: Settings) -> Self: ...
+
+    @abstractmethod
+    def decode(self, position: ndarray) -> Plan: ...
+
+    @classmethod
+    @abstractmethod
+    def meaning(cls, settings: Settings) -> dict[str, str]:
+        """The settings without which a saved position would stand for another network."""
+
+    @classmethod
+    def check(cls, settings: Settings, method: Method) -> None:
+        """Refuse settings that this space cannot search."""
+        if method.ensemble and settings.boost.members:
+            raise unlike_members(method)
+
+    def learners(self, best: ndarray, leaders: ndarray) -> list[Plan]:
+        """The plans that an ensemble takes in turn."""
+        return [self.decode(position) for position in leaders]
+
+
+def unlike_members(method: Method) -> UserError:
+    return UserError("fit.unlike_members", optimiser=method.optimiser, ensemble=method.ensemble, method=str(method))
+
+
+def pick_leaders(errors: ndarray) -> list[int]:
+    """Caruana et al. 2004: each turn goes to the candidate that most lowers the held-out error of the mean so far.
+
+    `errors` is (candidates, held rows).
+    """
+    errors = np.nan_to_num(errors, nan=1e100, posinf=1e100, neginf=1e100)
+    turns, total = [], np.zeros(errors.shape[1])
+    for _ in range(TURNS):
+        turns.append(int(((total + errors) ** 2).mean(axis=1).argmin()))
+        total += errors[turns[-1]]
+    return turns

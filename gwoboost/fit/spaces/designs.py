@@ -1,0 +1,185 @@
+"""A search over designs: each coordinate of a position picks one setting of the network."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy import ndarray
+
+from ...core.learner import Learner
+from ...core.search.base import SearchSpec
+from ...core.splitters.base import Fold
+from ...core.streams import stream
+from ...core.train.spec import SECOND_ORDER, BPSpec, reads
+from ...messages.errors import UserError
+from ..problem import Problem
+from ..settings import Method, Settings
+from .base import Plan, Score, Space, pick_leaders
+
+Choices = dict[str, tuple[Any, ...]]
+
+# Neighbouring choices are alike, and the usual ones are in the middle, where wolves tend to gather.
+CHOICES: Choices = {
+    "trainer": ("adam", "adam", "adam", "adam", "br"),
+    "hidden": ((128,), (64, 64), (64, 64), (64, 64, 64)),
+    "activation": ("relu", "relu", "tanh"),
+    "rate": (0.003, 0.006, 0.012),
+    "decay": (0.02, 0.05, 0.1, 0.3, 1.0),
+    "dropout": (0.0, 0.0, 0.03, 0.1, 0.2),
+    "huber": (None, 0.3, 0.3),
+    "rank": (0.0, 0.5, 1.0),
+    "bins": (0, 4, 16, 48, 128),
+    "log_target": (False, False, True),
+    "bypass": (False, True),
+}
+# A trainer that solves for all the weights at once needs a small, smooth network.
+SMALL_CHOICES: Choices = {
+    "hidden": ((3,), (8, 8), (8, 8), (12, 8)),
+    "activation": ("tanh",),
+    "decay": (0.0,),
+    "huber": (None,),
+    "bins": (0,),
+}
+USUAL: dict[str, Any] = {
+    "trainer": "adam",
+    "hidden": (64, 64),
+    "activation": "relu",
+    "rate": 0.006,
+    "decay": 0.1,
+    "dropout": 0.03,
+    "huber": 0.3,
+    "rank": 0.5,
+    "bins": 48,
+    "log_target": False,
+    "bypass": True,
+}
+_PLAIN = USUAL | {"dropout": 0.0, "huber": None, "rank": 0.0, "bins": 0, "bypass": False}
+# The first population: unlike designs, so that even a short search has good and varied leaders.
+FIRST_PACK = (
+    USUAL,
+    USUAL | {"activation": "tanh", "rate": 0.012, "dropout": 0.1, "bins": 128, "bypass": False},
+    _PLAIN | {"hidden": (64, 64, 64), "decay": 0.3},
+    _PLAIN | {"trainer": "br", "hidden": (128,), "activation": "tanh", "bypass": True},
+    USUAL | {"rate": 0.012, "decay": 0.05, "dropout": 0.0, "rank": 0.0, "bins": 16},
+    USUAL | {"decay": 0.3, "dropout": 0.1, "bins": 16, "log_target": True, "bypass": False},
+    USUAL | {"hidden": (128,), "rate": 0.012, "decay": 1.0, "rank": 1.0, "bins": 4, "bypass": False},
+    _PLAIN | {"trainer": "br", "activation": "tanh"},
+)
+SMALL_EPOCHS, SMALL_UNITS, SMALL_INPUTS, SMALL_ROWS = 100, 32, 100, 1000
+SEARCHED_ROWS, HELD_ROWS = 8000, 2000  # the most that one fitness evaluation uses
+
+
+def searched_genes(settings: Settings) -> tuple[str, ...]:
+    """Those of search.over that make a difference, given a fixed trainer."""
+    over, trainer = settings.search.over, settings.bp.trainer
+    if "trainer" in over:
+        return over
+    choices = CHOICES | SMALL_CHOICES if trainer in SECOND_ORDER else CHOICES
+    return tuple(gene for gene in over if reads(trainer, gene) and len(choices[gene]) > 1)
+
+
+@dataclass(frozen=True)
+class DesignSpace(Space):
+    """A design's fitness is its MSE on training rows that it was not fitted to."""
+
+    problem: Problem
+    folds: list[Fold]
+    base: BPSpec
+    spec: SearchSpec
+    searched: tuple[str, ...]
+    allowed: Choices  # fewer choices, where this table rules some out
+
+    name = "designs"
+    genes = tuple(CHOICES)
+    equal_votes = True
+
+    @classmethod
+    def on(cls, problem: Problem, settings: Settings) -> Self:
+        rng = stream(problem.seed, "folds")
+        sample = problem.within(problem.splitter.thin(SEARCHED_ROWS, rng))
+        rows = len(sample.y)
+        if settings.search.fitness == "train":
+            folds = [Fold(np.arange(rows), np.arange(rows))]
+        elif rows > 2 * HELD_ROWS:
+            folds = [sample.splitter.hold_share(HELD_ROWS / SEARCHED_ROWS, rng)]
+        else:
+            folds = sample.splitter.folds(5 if rows < 150 else 3, rng)
+        return cls(sample, folds, settings.bp, settings.search, searched_genes(settings), _allowed(problem, settings))
+
+    @classmethod
+    def meaning(cls, settings: Settings) -> dict[str, str]:
+        return {"search.over": ", ".join(sorted(settings.search.over)), "search.bound": str(settings.search.bound)}
+
+    @classmethod
+    def check(cls, settings: Settings, method: Method) -> None:
+        super().check(settings, method)
+        if not searched_genes(settings):
+            raise UserError("fit.nothing_to_search", trainer=settings.bp.trainer)
+
+    @property
+    def slow(self) -> bool:
+        return True
+
+    def first_pack(self, rng: np.random.Generator) -> ndarray:
+        pack = rng.uniform(-1, 1, (self.spec.population, len(CHOICES)))
+        for position, design in zip(pack, FIRST_PACK, strict=False):
+            position[:] = [_middle_of(design[gene], values) for gene, values in CHOICES.items()]
+        return pack * self.spec.bound
+
+    def identity(self, position: ndarray) -> BPSpec:
+        shares = dict(zip(CHOICES, (position / self.spec.bound + 1) / 2, strict=True))
+
+        def chosen(choices: Choices) -> BPSpec:
+            options = choices | self.allowed
+            return replace(self.base, **{gene: _at_share(shares[gene], options[gene]) for gene in self.spec.over})
+
+        design = chosen(CHOICES)
+        if design.trainer not in SECOND_ORDER:
+            return design
+        epochs = min(design.epochs, SMALL_EPOCHS) if "trainer" in self.spec.over else design.epochs
+        return replace(chosen(CHOICES | SMALL_CHOICES), epochs=epochs, rate=BPSpec.rate, dropout=0.0)
+
+    def decode(self, position: ndarray) -> Plan:
+        return Plan(self.identity(position))
+
+    def score(self, positions: ndarray) -> list[Score]:
+        return [self._score(self.identity(position)) for position in positions]
+
+    def _score(self, design: BPSpec) -> Score:
+        x, y = self.problem.x, self.problem.y
+        shortened = replace(design, epochs=min(design.epochs, max(1, self.spec.epochs)))
+        by_fold, epochs = [], 0
+        for number, (fitted, held) in enumerate(self.folds):
+            rng = stream(self.problem.seed, "fitness", number)
+            learner = Learner.of(shortened, x[fitted], y[fitted])
+            stopping = self.problem.splitter.within(fitted).hold_share(design.held_share, rng)
+            trained = learner.training(stopping)(learner.start(rng), rng)
+            by_fold.append(learner.alone(trained.weights).predict(x[held]) - y[held])
+            epochs += trained.epochs
+        errors = np.concatenate(by_fold)
+        return Score(float(np.mean(errors**2)), epochs, len(self.folds), errors)
+
+    def leaders(self, positions: ndarray, scores: list[Score]) -> ndarray:
+        return positions[pick_leaders(np.array([score.errors for score in scores]))]
+
+    def facts(self) -> dict[str, Any]:
+        rows, folds = len(self.problem.y), len(self.folds)
+        return {"genes": self.searched, "fitness": self.spec.fitness, "rows": rows, "folds": folds}
+
+
+def _allowed(problem: Problem, settings: Settings) -> Choices:
+    allowed: Choices = {} if problem.y.min() > 0 else {"log_target": (False,)}
+    bp, over, (rows, inputs) = settings.bp, settings.search.over, problem.x.shape
+    fixed_large = ("hidden" not in over and max(bp.hidden) > SMALL_UNITS) or ("bins" not in over and bp.bins)
+    if fixed_large or (inputs > SMALL_INPUTS and rows > SMALL_ROWS):
+        allowed["trainer"] = ("adam",)  # br would be too slow
+    return allowed
+
+
+def _at_share(share: float, values: tuple[Any, ...]) -> Any:
+    return values[min(len(values) - 1, int(share * len(values)))]
+
+
+def _middle_of(value: Any, values: tuple[Any, ...]) -> float:
+    """The centre of the part of [-1, 1] that picks `value`."""
+    return (2 * values.index(value) + values.count(value)) / len(values) - 1

@@ -1,0 +1,95 @@
+"""What went wrong in training, and the settings that would help this run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..config.schema import Config
+from ..core.train.spec import SECOND_ORDER, reads
+from ..experiment.results import Results
+from ..messages.values import Message, listing, say, warn
+from ..stored.trials import Outcome, TargetTrial
+from .naming import titles
+
+FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
+GAP_RATIO, GAP_SHARE = 2, 0.35  # test RMSE over training RMSE; the gap in MSE over the target's variance
+PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
+
+
+def diagnosis(results: Results) -> list[Message]:
+    """A fault is named if a method shows it in at least a third of the trials."""
+    found = []
+    for target, trials in results.trials.items():
+        showing: dict[tuple[str, str], list[TargetTrial]] = defaultdict(list)
+        for trial in trials:
+            for method in results.config.networks:
+                for fault in _faults(trial, trial.outcomes[method]):
+                    showing[fault, method].append(trial)
+        usual = [pair for pair, where in showing.items() if 3 * len(where) >= len(trials)]
+        for fault in dict.fromkeys(fault for fault, _ in usual):
+            methods = [method for method in results.methods if (fault, method) in usual]
+            who = say("diagnosis.of_target", methods=titles(methods), target=target)
+            found.append(
+                warn(
+                    "diagnosis.fault",
+                    who=who if len(results.trials) > 1 else titles(methods),
+                    fault=say(f"diagnosis.{fault}"),
+                    often=say("diagnosis.often") if len(trials) > 1 else "",
+                    remedy=_remedy(fault, results.config, showing[fault, methods[0]][0], methods[0]),
+                )
+            )
+    return found
+
+
+def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
+    if not outcome.workings:
+        return
+    boosting, search = outcome.workings.boosting, trial.searches.get(outcome.workings.optimiser or "")
+    if search and search.algorithm != "random" and len(search.history) > PATIENT_SEARCH:
+        room_to_gain = search.history[0] > 1e-3 * trial.variance
+        if room_to_gain and not search.history[-1] < search.history[0]:
+            yield "stalled"
+    if outcome.spread < FLAT * trial.variance**0.5:
+        yield "collapsed"
+    if outcome.metrics["train"]["mse"] > DIVERGED * trial.variance:
+        yield "diverged"
+    if boosting and boosting.adaptive:
+        if any(round.largest_weight > HEAVY_ROW for round in boosting.rounds):
+            yield "heavy_row"
+        if any(round.vote == 0 for round in boosting.rounds):
+            yield "no_vote"
+        if boosting.settings["rule"] == "rt" and any(round.error_rate == 0 for round in boosting.rounds):
+            yield "no_miss"
+    if _wide_gap(outcome.metrics["train"]["mse"], outcome.metrics["test"]["mse"], trial.variance):
+        yield "overfitted"
+
+
+def _wide_gap(train: float, test: float, variance: float) -> bool:
+    return test > GAP_RATIO**2 * train and test - train > GAP_SHARE * variance
+
+
+def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Message:
+    """Only changes that this run has not made already."""
+    workings = trial.outcomes[method].workings
+    design = workings.networks[0].design if workings else {}
+    lm = ["bp.trainer: lm"] if design["trainer"] not in SECOND_ORDER else []
+    lower, higher, others = [], [], []
+    match fault:
+        case "collapsed":
+            lower, higher, others = ["bp.decay"] if design["decay"] else [], ["bp.epochs"], lm
+        case "diverged":
+            lower, higher, others = ["bp.rate"] if reads(design["trainer"], "rate") else [], ["bp.epochs"], lm
+        case "stalled":
+            higher = ["search.epochs", "search.population", "search.bound"]
+        case "heavy_row":
+            lower = ["boost.learners", "boost.rate"]
+        case "no_vote" if config.boost.rule == "rt":
+            higher = ["boost.threshold"]
+        case "no_vote":
+            lower, others = ["boost.learners"], ["boost.loss: square"] if config.boost.loss != "square" else []
+        case "no_miss":
+            lower = ["boost.threshold"]
+        case "overfitted":
+            lower, higher = ["bp.hidden"], ["bp.decay"]
+            others = ["recipe: tuned"] if config.recipe == "classic" else []
+    changes = [say("diagnosis.lower", key=key) for key in lower] + [say("diagnosis.higher", key=key) for key in higher]
+    return say("diagnosis.try", changes=listing([*changes, *others], joint="or"))

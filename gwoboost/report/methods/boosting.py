@@ -1,0 +1,62 @@
+"""The ensembles."""
+
+from collections.abc import Iterator
+
+from ...experiment.results import Results
+from ...messages.values import Message, say
+from ...stored.trials import Boosting
+from ..naming import span, titles
+from .facts import design_was_searched, workings_of
+
+
+def ensembles(results: Results, kind: str | None = None) -> list[str]:
+    networks = results.config.networks
+    return [name for name, method in networks.items() if method.ensemble and kind in (None, method.ensemble)]
+
+
+def boostings(results: Results, methods: list[str]) -> list[Boosting]:
+    return [workings.boosting for workings in workings_of(results, methods) if workings.boosting]
+
+
+def boosting_text(results: Results) -> Iterator[Message]:
+    for kind in ("adaboost", "average"):
+        if methods := ensembles(results, kind):
+            yield from _ensemble_text(results, methods)
+    every = ensembles(results)
+    if boostings(results, every)[0].settings["learners"] == "auto":
+        yield say("method.auto")
+    if searched := [name for name in every if results.config.networks[name].optimiser]:
+        picked = design_was_searched(results, searched[0])
+        yield say("method.leaders" if picked else "method.alpha_start", methods=titles(searched))
+    yield from _refitted_text(results, every)
+
+
+def _ensemble_text(results: Results, methods: list[str]) -> Iterator[Message]:
+    found = boostings(results, methods)
+    settings, learners = found[0].settings, span(len(boosting.rounds) for boosting in found)
+    if not found[0].adaptive:
+        rows = say("method.bootstrapped" if settings["sampling"] == "resample" else "method.equal_weights")
+        yield say("method.average", methods=titles(methods), learners=learners, rows=rows)
+        return
+    if settings["rule"] == "r2":
+        rule = say("method.r2", loss=say(f"method.{settings['loss']}"), rate=settings["rate"])
+    else:
+        rule = say("method.rt", threshold=settings["threshold"], power=settings["power"], rate=settings["rate"])
+    rows = say(f"method.{settings['sampling']}")
+    yield say("method.adaboost", methods=titles(methods), rule=rule, learners=learners, rows=rows)
+    for equal in (False, True):
+        if voting := [name for name in methods if boostings(results, [name])[0].equal_votes == equal]:
+            kind = "method.equal_votes" if equal else "method.weighted_votes"
+            yield say(kind, methods=titles(voting), combine=say(f"method.{found[0].combine}"))
+
+
+def _refitted_text(results: Results, methods: list[str]) -> Iterator[Message]:
+    """As in the article, a resample can put a learner's validation rows among its fitted rows."""
+    networks = [network for workings in workings_of(results, methods) for network in workings.networks]
+    refitted = sum(network.refitted_rows or 0 for network in networks)
+    if refitted:
+        yield say("method.refitted", percent=100 * refitted / sum(network.held_rows or 0 for network in networks))
+        return
+    unrecorded = networks[0].refitted_rows is None and networks[0].design["validation"]
+    if unrecorded and boostings(results, methods)[0].settings["sampling"] == "resample" and not results.chronological:
+        yield say("method.some_refitted")

@@ -1,0 +1,55 @@
+"""The data, and how it was split."""
+
+from collections.abc import Iterator
+
+from ...data.series import lag_names
+from ...experiment.results import Results
+from ...messages.values import Message, listed, say
+from ..naming import span
+from .facts import every_trial
+
+NAMED_INPUTS = 16
+
+
+def inputs_text(results: Results) -> Iterator[Message]:
+    record, data = results.folder.record, results.config.data
+    never_varied = set.intersection(*(set(trial.constant) for trial in every_trial(results)))
+    features = [name for name in record.features if name not in never_varied]
+    inputs: list[object] = [*features]
+    if len(features) > NAMED_INPUTS:
+        inputs = [say("method.many_inputs", count=len(features), first=features[0], last=features[-1])]
+    inputs += [say("method.own_past")] if data.lags else []
+    yield say("method.inputs", targets=listed(results.trials), inputs=listed(inputs or [say("method.calendar_alone")]))
+    if data.lags:
+        yield say("method.lags", horizon=data.horizon, lags=lag_names(data.lag_list, data.horizon))
+        if lagged := [name for name in features if name not in data.known_ahead]:
+            yield say("method.lagged_inputs", names=listed(lagged), horizon=data.horizon)
+        if data.known_ahead:
+            yield say("method.known_ahead", names=listed(data.known_ahead))
+        yield say("method.learnt_change")
+    if record.cycles:
+        yield say("method.calendar", cycles=listed(say(f"method.{cycle}") for cycle in record.cycles))
+    if categories := [name for name in record.categorical if name in features]:
+        yield say("method.categories", names=listed(categories))
+    if data.missing == "median":
+        yield say("method.imputed")
+
+
+def split_text(results: Results) -> Iterator[Message]:
+    config, seeds = results.config, results.seeds
+    kind = "separate" if config.split.test_path else results.folder.record.split
+    sentences = {}
+    for target, trials in results.trials.items():
+        sizes = {part: span(trial.sizes[part] for trial in trials) for part in ("train", "test")}
+        sentences[target] = say(f"method.{kind}", **sizes)
+    first = next(iter(sentences.values()))
+    if all(sentence == first for sentence in sentences.values()):
+        yield first
+    else:
+        yield from (say("method.for_target", target=target, text=sentence) for target, sentence in sentences.items())
+    if len(seeds) == 1:
+        yield say("method.seed", seed=seeds[0])
+    else:
+        yield say("method.seeds", count=len(seeds), first=seeds[0], last=seeds[-1])
+        yield say("method.one_split" if results.shared_test else "method.own_splits")
+    yield say("method.no_leak")

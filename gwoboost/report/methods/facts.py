@@ -1,0 +1,36 @@
+"""Questions about a run that several subsections ask."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...experiment.results import Results
+from ...stored.trials import Search, TargetTrial, Workings
+
+Design = dict[str, Any]
+
+
+def every_trial(results: Results) -> list[TargetTrial]:
+    return [trial for trials in results.trials.values() for trial in trials]
+
+
+def workings_of(results: Results, methods: Iterable[str]) -> Iterator[Workings]:
+    for method in methods:
+        yield from filter(None, (trial.outcomes[method].workings for trial in every_trial(results)))
+
+
+def designs_of(results: Results, methods: Iterable[str]) -> list[Design]:
+    return [network.design for workings in workings_of(results, methods) for network in workings.networks]
+
+
+def shared(designs: list[Design]) -> Design:
+    """The settings that every one of the designs has."""
+    return {key: value for key, value in designs[0].items() if all(design.get(key) == value for design in designs)}
+
+
+def searches_that_ran(results: Results) -> dict[str, Search]:
+    return {name: search for name, search in every_trial(results)[0].searches.items() if len(search.history)}
+
+
+def design_was_searched(results: Results, method: str) -> bool:
+    optimiser = results.config.networks[method].optimiser
+    return bool(optimiser and every_trial(results)[0].searches[optimiser].space != "weights")

@@ -1,0 +1,72 @@
+"""The networks, and how they were trained."""
+
+from collections.abc import Iterator
+
+from ...core.train.spec import reads
+from ...experiment.results import Results
+from ...messages.values import Listing, Message, listed, listing, say
+from ..naming import titles
+from .facts import Design, design_was_searched, designs_of, shared, workings_of
+
+STRUCTURE = {"hidden", "activation", "trainer", "epochs"}
+_ENCODING = ("rank", "bins", "log_target", "bypass")
+_TRAINING = ("rate", "decay", "huber", "dropout", "sample")
+
+
+def layers(design: Design) -> str:
+    return "-".join(map(str, design["hidden"]))
+
+
+def describe(design: Design) -> Listing:
+    """A network in a few words."""
+    used = [key for key in (*_TRAINING[:-1], *_ENCODING) if design.get(key) and reads(design["trainer"], key)]
+    extras = [say(f"design.{key}", value=design[key]) for key in used]
+    return listing([f"{layers(design)} {design['activation']}", say(f"design.{design['trainer']}"), *extras], 20)
+
+
+def network_text(results: Results) -> Iterator[Message]:
+    methods = list(results.config.networks)
+    fixed = [method for method in methods if not design_was_searched(results, method)]
+    mixed = [method for method in fixed if results.config.networks[method].ensemble and results.config.boost.members]
+    plain = [method for method in fixed if method not in mixed]
+    common = shared(designs_of(results, methods))
+    if "scaling" in common:
+        yield say(f"method.{common['scaling']}")
+    if common.keys() >= STRUCTURE:
+        yield from _design_text(results, methods, common, say("method.every_network"))
+    if plain:
+        own = shared(designs_of(results, plain))
+        if not common.keys() >= STRUCTURE:
+            yield from _design_text(results, plain, own, say("method.network_of", methods=titles(plain)))
+        elif extras := _clauses(own, [key for key in (*_ENCODING, *_TRAINING) if key not in common]):
+            yield say("method.own_settings", methods=titles(plain), settings=listed(extras))
+    if mixed:
+        first = next(workings_of(results, mixed))
+        builds = [describe(network.design) for network in first.networks[: len(results.config.members)]]
+        yield say("method.members", methods=titles(mixed), builds=listing(builds, 30, "semicolon"))
+    if unsearched := [method for method in plain if not results.config.networks[method].optimiser]:
+        design = designs_of(results, unsearched)[0]
+        start = design["start"] if design["activation"] in ("tanh", "logistic") else "small"
+        yield say("method.start", methods=titles(unsearched), start=say(f"method.{start}"))
+
+
+def _design_text(results: Results, methods: list[str], design: Design, subject: Message) -> Iterator[Message]:
+    yield say(
+        "method.network",
+        subject=subject,
+        layers=len(design["hidden"]),
+        hidden=layers(design),
+        activation=design["activation"],
+        trainer=say(f"method.{design['trainer']}"),
+        epochs=design["epochs"],
+    )
+    if clauses := _clauses(design, [*_ENCODING, *_TRAINING]):
+        yield say("method.also", settings=listed(clauses))
+    held = [network.held_rows for workings in workings_of(results, methods) for network in workings.networks]
+    if design.get("validation") and reads(design["trainer"], "validation") and 0 not in held:
+        yield say("method.stopping", patience=design["patience"], share=100 * design["validation"])
+
+
+def _clauses(design: Design, keys: list[str]) -> list[Message]:
+    used = [key for key in keys if design.get(key) and reads(design["trainer"], key)]
+    return [say(f"method.with_{key}", value=design[key]) for key in used]

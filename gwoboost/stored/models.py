@@ -1,0 +1,105 @@
+"""The schema of a model file."""
+
+from typing import Literal
+
+from numpy import ndarray
+from pydantic import Field
+
+from .base import Record
+
+
+class Encoder(Record):
+    columns: ndarray
+    low: ndarray
+    high: ndarray
+    rank: float
+    knots: ndarray
+    levels: ndarray
+    centre: ndarray
+    spread: ndarray
+    ramp_columns: ndarray
+    ramp_low: ndarray
+    ramp_high: ndarray
+
+
+class TargetScale(Record):
+    centre: float
+    spread: float
+    bypass: ndarray
+    log: bool
+    ceiling: float
+
+
+class Network(Record):
+    inputs: int
+    hidden: tuple[int, ...]
+    activation: Literal["tanh", "logistic", "relu", "linear"]
+
+
+class Member(Record):
+    encoder: Encoder
+    target: TargetScale
+    network: Network
+    weights: ndarray
+
+
+class Ensemble(Record):
+    members: tuple[Member, ...]
+    votes: ndarray
+    combine: Literal["mean", "median"]
+
+
+class Input(Record):
+    name: str
+    categories: tuple[str, ...] | None
+    fill: tuple[float, ...]
+    low: float
+    high: float
+
+
+class Schema(Record):
+    inputs: tuple[Input, ...]
+    lags: int
+
+
+class AlphaWolf(Record):
+    position: ndarray
+    meaning: dict[str, str]
+    leaders: ndarray
+    searched_rows: ndarray
+    precision: Literal["float32", "float64"]
+
+
+class TargetModel(Record):
+    target: str
+    schema_: Schema = Field(alias="schema")  # pydantic has taken the plain name
+    ensemble: Ensemble
+    half_width: float | None
+    alpha: AlphaWolf | None
+
+
+class Clock(Record):
+    unit: Literal["number", "second", "month", "weekday"]
+    step: float
+
+
+class Series(Record):
+    time: str | None
+    day_first: bool | None
+    clock: Clock | None
+    cycles: tuple[str, ...]
+    lags: tuple[int, ...]
+    horizon: int
+    known_ahead: tuple[str, ...]
+
+
+class Model(Record):
+    method: str
+    seed: int
+    features: tuple[str, ...]
+    categorical: tuple[str, ...]
+    impute: bool
+    lettered: bool
+    series: Series
+    interval: float | None
+    targets: tuple[TargetModel, ...]

@@ -1,0 +1,102 @@
+"""The schema of a trial file: what one seed did and found. The report is written from these alone."""
+
+from typing import Any
+
+from numpy import ndarray
+
+from .base import Record
+
+
+class Part(Record):
+    """The training or the test rows."""
+
+    rows: ndarray  # numbered as the user sees them
+    actual: ndarray
+    times: ndarray | None = None  # of test rows in time order
+
+
+class Predicted(Record):
+    values: ndarray
+    lower: ndarray | None = None
+    upper: ndarray | None = None
+
+
+class Training(Record):
+    """One network's. The counts are unknown in format 1."""
+
+    design: dict[str, Any]  # the `bp` settings, as they took effect
+    epochs: int | None = None
+    held_rows: int | None = None  # that stopped the training
+    refitted_rows: int | None = None  # of those, how many were also fitted
+
+
+class Round(Record):
+    error_rate: float
+    vote: float
+    largest_weight: float
+    effective_rows: float
+
+
+class Boosting(Record):
+    settings: dict[str, Any]  # of `boost`
+    adaptive: bool  # whether rows were reweighted
+    equal_votes: bool
+    combine: str
+    rounds: tuple[Round, ...]
+    member_rmse: ndarray  # on the test rows, against the truth
+    member_mae: ndarray
+    member_error: ndarray  # the members' mean absolute error on each test row
+    stages: ndarray  # (members, 2): training and test RMSE of the first 1, 2, ... members
+
+
+class Workings(Record):
+    """A network method's."""
+
+    optimiser: str | None
+    networks: tuple[Training, ...]
+    curve: ndarray  # the first network's errors by epoch, on the scaled target
+    held: ndarray  # positions among the training rows that stopped a single network and were never fitted
+    boosting: Boosting | None
+
+
+class Outcome(Record):
+    predicted: dict[str, Predicted]  # by part: train, test
+    metrics: dict[str, dict[str, float]]
+    spread: float  # the SD of the training rows' predictions
+    workings: Workings | None = None
+
+
+class Search(Record):
+    algorithm: str | None  # the built-in optimiser that ran; None for the user's own
+    space: str
+    settings: dict[str, Any]  # population, iterations, bound and epochs
+    facts: dict[str, Any]  # how the space scored positions on these rows
+    history: ndarray  # the best fitness by iteration; empty if the result was read from a file
+    fits: int
+    epochs: int
+    seconds: float
+
+
+class Importance(Record):
+    """Of the main method's inputs, on test rows."""
+
+    features: tuple[str, ...]
+    error: float  # the RMSE with nothing shuffled
+    permutation: ndarray  # the rise from that, when each input is
+
+
+class TargetTrial(Record):
+    target: str
+    sizes: dict[str, int]  # train, calibration, test
+    parts: dict[str, Part]
+    variance: float  # of the training target
+    constant: tuple[str, ...] = ()  # inputs that the training rows never vary
+    outcomes: dict[str, Outcome]  # by method
+    searches: dict[str, Search]  # by optimiser
+    importance: Importance | None = None
+
+
+class Trial(Record):
+    seed: int
+    seconds: float
+    targets: tuple[TargetTrial, ...]

@@ -1,0 +1,85 @@
+"""`gwoboost predict`."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..data.read.table import Table, read_table
+from ..data.spec import DataSpec
+from ..messages.errors import UserError, concerning
+from ..messages.values import Message, listing, say
+from ..model.applying import Prediction, apply_model
+from ..model.records import Model
+from ..model.table_writing import rows_to_write, write_predictions
+
+READING = ("sheet", "cells", "header", "transpose", "encoding", "decimal", "day_first", "features")
+SHOWN_REMARKS = 6
+
+
+@dataclass(frozen=True)
+class WrittenTable:
+    path: Path
+    rows: int
+    notes: list[Message]
+
+
+def predict_file(model: Model, source: Path, settings: dict[str, Any], out: Path | None, steps: int) -> WrittenTable:
+    """`settings` say how to read the table."""
+    spec, out = _reading(source, settings), _destination(source, out)
+    table = _with_stand_ins(read_table(spec, list(spec.features or model.columns)), model, spec.features)
+    rows = rows_to_write(table, model)
+    if not model.series.lags:  # in a series, a blank or summary row must stay out of the history
+        notes = [note for note in table.notes if note.kind != "reading.skipped" or len(rows) == len(table.rows)]
+        table = replace(table, rows=rows, columns=[replace(c, rows=rows) for c in table.columns], notes=notes)
+    if spec.day_first is not None:
+        model = replace(model, series=replace(model.series, day_first=spec.day_first))
+    result = apply_model(model, table, steps)
+    written = write_predictions(out, table, rows, model, result)
+    return WrittenTable(out, written, table.notes + result.notes + _summary(table, result))
+
+
+def _reading(source: Path, settings: dict[str, Any]) -> DataSpec:
+    allowed = [f"data.{name}" for name in READING]
+    if other := [key for key in settings if key not in [*allowed, "report.language"]]:
+        raise UserError("predict.fixed_by_model", key=other[0], keys=listing(allowed))
+    return DataSpec(source, **{key.removeprefix("data."): settings[key] for key in allowed if key in settings})
+
+
+def _destination(source: Path, out: Path | None) -> Path:
+    if out is None:
+        suffix = ".xlsx" if source.suffix.lower().startswith((".xls", ".ods")) else ".csv"
+        names = (f"{source.stem}_predicted{f'_{number}' * (number > 1)}{suffix}" for number in count(1))
+        return next(source.parent / name for name in names if not (source.parent / name).exists())
+    if out.suffix.lower() not in (".xlsx", ".csv"):
+        raise UserError("files.suffix", path=out, suffixes=listing([".xlsx", ".csv"], joint="or"))
+    if out.exists() and source.exists() and out.samefile(source):
+        raise UserError("predict.onto_itself", path=out)
+    return out
+
+
+def _with_stand_ins(table: Table, model: Model, names: tuple[str, ...] | None) -> Table:
+    if names is None:
+        lettered = [say("predict.lettered", names=listing(model.features))]
+        return replace(table, notes=table.notes + lettered) if model.lettered and model.features else table
+    with concerning(table.source):
+        columns = table.select(names, "data.features")
+        if len(columns) != len(model.features):
+            raise UserError("predict.stand_ins", names=listing(model.features))
+    return replace(table, aliases={name: column.name for name, column in zip(model.features, columns, strict=True)})
+
+
+def _summary(table: Table, result: Prediction) -> list[Message]:
+    added = table.rows[-1] + 1 + np.arange(len(result.outside) - len(table.rows))
+    numbers = table.grid.row_numbers(np.r_[table.rows, added])
+    predicted = np.any([~np.isnan(values) for values in result.values.values()], axis=0)
+    outside = numbers[result.outside & predicted]
+    where = say("predict.with_care", rows=listing(outside, 6)) if len(outside) else ""
+    notes = [say("predict.outside", count=len(outside), total=predicted.sum(), where=where)]
+    if not predicted.all():
+        notes.append(say("predict.unpredicted", count=(~predicted).sum()))
+    for message, rows in result.remarks[:SHOWN_REMARKS]:
+        notes.append(say("predict.about_rows", rows=listing(numbers[np.sort(rows)], 6), text=message))
+    return notes

@@ -1,0 +1,30 @@
+import os
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from helpers import GWOBOOST, SMALL, made_up
+
+from gwoboost.cli.commands import app
+
+
+@pytest.mark.parametrize("command", [command.callback.__name__ for command in app.registered_commands])
+def test_help_shows_an_example(cli, command):
+    assert f"Example: gwoboost {command}" in re.sub(r"\x1b\[[\d;]*m", "", cli(command, "--help").out)
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_and_version_load_no_heavy_library(flag):
+    done = subprocess.run([sys.executable, "-X", "importtime", *GWOBOOST[1:], flag], capture_output=True, check=True)
+    assert b"gwoboost" in done.stdout
+    assert not re.search(rb"\| +(pandas|scipy|numpy)\r?$", done.stderr, re.M)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252"])
+def test_a_legacy_console_does_not_crash(encoding):
+    pd.DataFrame(made_up().to_numpy(), columns=["温度", "µ", "c", "强度²"]).to_csv("table.csv", index=False)
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    done = subprocess.run([*GWOBOOST, "run", "table.csv", *SMALL], capture_output=True, env=environment)
+    assert done.returncode == 0 and b"RMSE" in done.stdout

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from helpers import made_up, problem_of
+
+from gwoboost.config.resolving import settings_of
+from gwoboost.fit.spaces.base import pick_leaders
+from gwoboost.fit.spaces.designs import FIRST_PACK, DesignSpace
+from gwoboost.fit.spaces.registry import SPACES, space_for
+from gwoboost.fit.spaces.weights import WeightSpace
+
+
+def test_leaders_are_picked_so_that_their_errors_cancel():
+    turns = pick_leaders(np.array([[1.0, 1], [-2, -2], [np.nan, 0], [3, -3]]))
+    assert turns[:3] == [0, 1, 0]
+    assert set(turns) == {0, 1}
+
+
+@pytest.mark.parametrize("kind", SPACES)
+def test_a_score_depends_on_the_position_alone(kind):
+    settings = settings_of({"recipe": "classic", "search.over": kind.genes, "search.population": 4, "search.epochs": 3})
+    assert space_for(settings.search.over) is kind
+    space = kind.on(problem_of(made_up()), settings)
+    pack = space.first_pack(np.random.default_rng(0))
+    together = [score.fitness for score in space.score(pack)]
+    assert together == [space.score(position[None])[0].fitness for position in pack]
+    assert len(set(together)) == 4
+
+
+def test_untrained_weights_score_their_own_mse_in_the_targets_units():
+    problem = problem_of(made_up())
+    space = WeightSpace.on(problem, settings_of({"recipe": "classic", "search.epochs": 0}))
+    position = space.first_pack(np.random.default_rng(0))[0]
+    expected = np.mean((space.learner.alone(position).predict(problem.x) - problem.y) ** 2)
+    assert space.score(position[None])[0].fitness == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_first_pack_decodes_to_the_designs_that_it_names():
+    space = DesignSpace.on(problem_of(made_up()), settings_of({"recipe": "tuned"}))
+    for position, named in zip(space.first_pack(np.random.default_rng(0)), FIRST_PACK):
+        design = vars(space.decode(position).design)
+        genes = named if named["trainer"] == "adam" else ["trainer", "bypass", "rank"]
+        assert all(design[gene] == named[gene] for gene in genes)

@@ -1,0 +1,90 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, read
+from scipy.io import loadmat
+
+from gwoboost import UserError, load_model
+
+STORED = ROOT / "tests" / "format1"
+
+
+def test_damaged_foreign_and_newer_models_get_a_message(run, table):
+    run()
+    whole = Path("out/model.npz").read_bytes()
+    np.savez("foreign.npz", weights=np.ones(3))
+    np.save("array.npy", np.ones(3))
+    np.savez("newer.npz", format=3)
+    for length in (0, 3, len(whole) // 2, len(whole) - 9):
+        Path("cut.npz").write_bytes(whole[:length])
+        for name in ("cut.npz", "foreign.npz", "array.npy", "table.csv", "out/trials/seed-0.npz"):
+            with pytest.raises(UserError, match="damaged, or is not a gwoboost model"):
+                load_model(name)
+    with pytest.raises(UserError, match="Upgrade"):
+        load_model("newer.npz")
+
+
+def test_a_format_1_run_folder_still_opens(cli):
+    shutil.copytree(STORED, "stored")
+    expected = read("stored/expected.csv")
+    for name in ("classic", "tuned"):
+        assert load_model(f"stored/{name}").predict(expected) == pytest.approx(expected[name], rel=1e-9, nan_ok=True)
+        metrics = read(f"stored/{name}/metrics.csv")
+        Path(f"stored/{name}/metrics.csv").unlink()
+        cli("report", f"stored/{name}", "--jobs=1")
+        assert read(f"stored/{name}/metrics.csv").rmse.to_numpy() == pytest.approx(metrics.rmse.to_numpy())
+    with np.load("stored/classic/alpha_wolf.npz", allow_pickle=False) as archive:
+        assert json.loads(archive["content"].item())["method"] == "gwo-bp" and archive["position"].ndim == 1
+
+
+def copied():
+    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+
+
+def numbers(path):
+    return read(path).select_dtypes("number").to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "more"), [("series", "series.csv", ["--steps=4"]), ("targets", "mixes.csv", [])]
+)
+def test_format_1_models_predict_as_they_did_and_export(cli, name, table, more):
+    copied()
+    cli("predict", name, table, "-o", "now.csv", *more)
+    assert numbers("now.csv") == pytest.approx(numbers(f"{name}-predicted.csv"), rel=1e-9, nan_ok=True)
+    cli("export", f"{name}/alpha_wolf.npz", "-o", "wolf.mat")
+    assert any(key.endswith("alpha_wolf") for key in loadmat("wolf.mat"))
+
+
+@pytest.mark.parametrize(("name", "language"), [("series", "en"), ("targets", "zh")])
+def test_format_1_runs_are_reported_with_figures_again_and_again(cli, name, language):
+    copied()
+    before = numbers(f"{name}/metrics.csv")
+    cli("report", name, "--jobs=1", "--set=report.figures=true", f"--set=report.language={language}")
+    assert list(Path(name).glob("figures/importance*.png"))
+    cli("report", name, "--jobs=1")
+    assert numbers(f"{name}/metrics.csv") == pytest.approx(before, nan_ok=True)
+
+
+def test_an_unfinished_format_1_run_ends_as_it_would_have(cli):
+    copied()
+    cli("resume", "unfinished", "--jobs=1")
+    assert numbers("unfinished/metrics.csv") == pytest.approx(numbers("unfinished-metrics.csv"), rel=2e-3, nan_ok=True)
+
+
+def test_a_format_1_config_and_alpha_wolf_run_and_still_refuse_a_leak(cli):
+    copied()
+    reuse = ["run", "series/config.yaml", "--jobs=1", "--set=search.start_from=series/alpha_wolf.npz"]
+    cli(*reuse, "--out=again")
+    assert numbers("again/metrics.csv") == pytest.approx(numbers("series/metrics.csv"), rel=2e-3, nan_ok=True)
+    assert "would leak" in cli(*reuse, "--set=split.test=0.5", code=2).err
+
+
+def test_an_edited_format_1_config_is_refused(cli):
+    copied()
+    config = Path("series/config.yaml")
+    config.write_text(config.read_text("utf-8").replace("test_path: null", "test_path: ../series.csv"), "utf-8")
+    assert "has been edited" in cli("report", "series", "--jobs=1", code=2).err

@@ -1,0 +1,70 @@
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import QUICK, ROOT, read, record, write
+
+from gwoboost.config.resolving import resolve
+from gwoboost.config.schema import KEYS
+from gwoboost.config.sources import read_sets, read_source
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def read_any(path):
+    return pd.read_excel(path, engine="openpyxl") if path.suffix == ".xlsx" else read(path)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+def test_the_config_page_lists_every_key_with_its_default():
+    page = (ROOT / "docs" / "config.md").read_text(encoding="utf-8")
+    listed, table = dict(re.findall(r"^\| `([\w.]+)` \| (.+?) \|", page, re.M)), {"data.path": Path()}
+    assert listed.keys() == KEYS.keys()
+    typed = read_sets([f"{key}={value.strip('`')}" for key, value in listed.items() if value[0] == "`"])
+    assert len(typed) == len(KEYS) - 2 and resolve(typed | table) == resolve(table)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_resolve_and_configs_are_valid(page):
+    for target, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    for block in blocks(page, "yaml"):
+        assert resolve(read_source(write("page.yaml", block))).data.target
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/zh.md"])
+def test_the_manuals_commands_run(cli, name):
+    lines = [line for block in blocks(ROOT / name, "sh") for line in block.splitlines() if line.startswith("gwoboost")]
+    small = ["--jobs=1", *(f"--set={item}" for item in (*QUICK, "search.iterations=0", "bp.epochs=3", "bp.steps=30"))]
+    assert lines
+    for line in lines:
+        command, *arguments = shlex.split(line.replace("--seeds 20", "--seeds 2"), comments=True)[1:]
+        printed = cli(command, *arguments, *small * (command in ("run", "compare", "sweep"))).out
+        named = [Path(word) for word in re.split(r"[\s,，、：。]+", printed.splitlines()[-1] + " ") if word.rstrip(".")]
+        assert any(Path(str(path).rstrip(".")).exists() for path in named), f"{line} ends without naming what it wrote"
+        if command in ("run", "compare"):
+            seeds = read(named[-1] / "metrics.csv").seed.nunique()
+            assert (record(named[-1])["status"], seeds) == ("finished", 1 if command == "run" else 2)
+        if command == "predict":
+            assert any(
+                read_any(path).filter(like="predicted_").notna().any(axis=None) for path in named if path.is_file()
+            )
+
+
+def test_the_python_examples_run(cli, capsys):
+    cli("init", "--example", "boston")
+    write("boston.yaml", "data: {path: boston.csv}\nreport: {figures: false}")
+    for block in blocks(ROOT / "docs" / "python.md", "python"):
+        exec(block, {"__name__": "__main__"})
+    assert float(capsys.readouterr().out.split()[0]) > 0.6
+    curves = read("mine/convergence.csv").pivot_table(index="iteration", columns="optimiser", values="best_fitness")
+    assert curves.cgwo[0] == curves.gwo[0] and curves.cgwo[5] < curves.cgwo[0] and not curves.cgwo.equals(curves.gwo)

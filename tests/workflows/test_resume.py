@@ -1,0 +1,74 @@
+import errno
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import COMPARE, SEEDS, SLOWER, record, same_tables, wait_for, write
+
+from gwoboost.experiment.claiming import claim_folder
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.mark.parametrize("how", ["kill", "ctrl-c"])
+def test_an_interrupted_run_leaves_no_worker_and_resumes_to_the_same_tables(cli, run, table, how):
+    if how == "ctrl-c" and sys.platform == "win32":
+        pytest.skip("Windows cannot send Ctrl-C to one process")
+    heeded = {} if how == "kill" else {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    process = psutil.Popen([*COMPARE, "--jobs=2", "--out=cut"], stderr=subprocess.PIPE, **heeded)
+    wait_for(Path("cut/trials/seed-0.npz").exists)
+    workers = process.children(recursive=True)
+    process.kill() if how == "kill" else process.send_signal(signal.SIGINT)
+    errors = process.communicate()[1].decode(errors="replace")
+    wait_for(lambda: not any(map(alive, workers)))
+    assert workers and record("cut")["status"] == "unfinished"
+    if how == "ctrl-c":
+        assert process.returncode == 130 and "gwoboost resume" in errors and "Traceback" not in errors
+    cli("resume", "cut", "--jobs=1")
+    run(SLOWER, seeds=SEEDS)
+    assert same_tables("cut", "out")
+
+
+def test_resume_refuses_changed_data_or_settings(cli, run, table):
+    run(seeds=2)
+    Path("out/trials/seed-1.npz").unlink()
+    table[1:].to_csv("table.csv", index=False)
+    assert "has changed" in cli("resume", "out", "--jobs=1", code=2).err
+    write("out/config.yaml", Path("out/config.yaml").read_text(encoding="utf-8").replace("seed: 0", "seed: 5"))
+    assert "has been edited" in cli("resume", "out", "--jobs=1", code=2).err
+
+
+def test_folders_are_never_shared_or_overwritten(run, table):
+    assert len({claim_folder(None, "same") for _ in range(3)}) == 3
+    Path("out").mkdir()
+    write("out/thesis.docx", "mine")
+    assert "already holds files" in run(code=2).err
+    assert [path.name for path in Path("out").iterdir()] == ["thesis.docx"]
+    assert "Cannot create" in run(out="table.csv/under", code=2).err
+
+
+@pytest.mark.parametrize(("name", "number"), [("results.xlsx", errno.EACCES), ("seed-1.npz", errno.ENOSPC)])
+def test_a_locked_workbook_or_full_disk_costs_no_finished_seed(cli, run, table, monkeypatch, name, number):
+    replace = Path.replace
+
+    def failing(path, target):
+        if target.name == name:
+            raise OSError(number, "refused")
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", failing)
+        message = run(seeds=2, out="cut", code=2).err
+    assert name in message and "gwoboost resume cut" in message
+    assert Path("cut/trials/seed-0.npz").exists() and not list(Path("cut").rglob("*.part*"))
+    cli("resume", "cut", "--jobs=1")
+    run(seeds=2)
+    assert same_tables("cut", "out")

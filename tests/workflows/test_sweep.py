@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from helpers import SMALL, held_out, read
+
+from gwoboost import load_model
+
+
+def test_sweep_picks_from_training_rows_alone(cli, run, table):
+    arguments = ["sweep", "table.csv", "bp.hidden=1,6", "boost.learners=1,3", "--folds=3", *SMALL]
+    cli(*arguments, "--out=first")
+    cli("run", "first/best.yaml", "--jobs=1", "--out=out")
+    assert load_model("out").targets[0].ensemble.members[0].network.hidden == (6,)
+    table.loc[held_out().row - 2] *= 9
+    table.to_csv("table.csv", index=False)
+    cli(*arguments, "--out=second")
+    assert read("first/sweep.csv").equals(read("second/sweep.csv")) and len(read("first/sweep.csv")) == 4
+    cli("compare", "first/best.yaml", "--seeds=3", "--jobs=1", "--out=seeds")
+    assert set(held_out("seeds").row) == set(held_out().row)  # no seed tests on a row that the sweep saw
+    assert set(read("seeds/tests.csv").test) == {"paired-t"}
+    assert Path("first/sweep.png").read_bytes().startswith(b"\x89PNG")
