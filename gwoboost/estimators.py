@@ -10,7 +10,9 @@ from sklearn.utils.validation import check_is_fitted, check_random_state, valida
 from .config.resolving import settings_of
 from .config.schema import UserSettings
 from .config.values import checked
-from .core.splitters.shuffled import Shuffled
+from .core.signs import kept_sign, with_sign
+from .data.fingerprints import fingerprints
+from .data.grouping import unordered_splitter
 from .fit.fitter import Fitter
 from .fit.problem import Problem
 from .fit.settings import Method
@@ -66,13 +68,14 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         seed = int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
         jobs = given.get("n_jobs") or 1
         with local_pool(None if jobs < 0 else jobs) as pool, one_thread():
-            problem = Problem(X, y.astype(float), Shuffled(len(y)), seed)
+            problem = Problem(X, y.astype(float), unordered_splitter(len(y), [fingerprints(X.T)]), seed)
             self.ensemble_ = Fitter(problem, settings_of(chosen), pool).fit(self._method).ensemble
+        self.sign_ = kept_sign(problem.y, in_time_order=False)
         return self
 
     def predict(self, X: Any) -> ndarray:
         check_is_fitted(self)
-        return self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False))
+        return with_sign(self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False)), self.sign_)
 
 
 class GWOBPRegressor(BPRegressor):

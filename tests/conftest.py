@@ -5,7 +5,7 @@ import pytest
 from helpers import QUICK, made_up
 from hypothesis import HealthCheck, settings
 
-from gwoboost.cli.main import main
+from gwoboost.cli import main
 from gwoboost.runtime.pools import one_thread
 
 settings.register_profile(
@@ -30,6 +30,7 @@ def _one_thread():
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path.parent / "state"))
     monkeypatch.setenv("GWOBOOST_LANG", "en")
 
 

@@ -12,8 +12,9 @@ from typer import Argument, Option
 
 from ..messages.errors import UserError
 from ..messages.language import prefer
-from ..messages.values import listing, say
-from ..runtime.pools import Pool, cluster_pool, local_pool
+from ..messages.values import Message, listing, say
+from ..runtime.cluster import cluster_pool
+from ..runtime.pools import Pool, local_pool
 from ..runtime.version import __version__
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Ov
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="every core")]
 Out = Annotated[Path | None, Option(help="The folder to write.", show_default="runs/<time>-<name>")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")]
+Force = Annotated[bool, Option("--force", help="Replace files even if they hold your own work.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -51,12 +53,16 @@ def _options(
     """BP, GWO-BP and GWO-BP-AdaBoost experiments, from a spreadsheet to a paper's tables and figures."""
 
 
+def _print_note(note: Message) -> None:
+    print(note.shown(), file=sys.stderr, flush=True)
+
+
 @contextmanager
 def _session(
     jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = ("gwoboost.fit.fitter", "scipy.linalg")
 ) -> Iterator[tuple[Pool, "Display"]]:
     """The workers start first, and load their libraries while this process loads its own."""
-    with cluster_pool(scheduler) if scheduler else local_pool(jobs) as pool:
+    with cluster_pool(scheduler, _print_note) if scheduler else local_pool(jobs) as pool:
         pool.preload(needs)
         from .display import Display
 
@@ -105,25 +111,25 @@ def compare(
 
 
 @app.command(epilog="Example: gwoboost resume runs/20270102-093000-boston")
-def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None) -> None:
+def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None, force: Force = False) -> None:
     """Finish an interrupted run."""
     with _session(jobs, scheduler) as (pool, display):
         from ..workflows import compare as workflow
 
         _speak_as(folder)
-        workflow.resume(folder, pool, display)
+        workflow.resume(folder, pool, display, force)
     print(say("console.run_folder", path=folder))
 
 
 @app.command(epilog="Example: gwoboost report runs/20270102-093000-boston --set report.language=zh")
-def report(folder: Folder, sets: Sets = None, jobs: Jobs = None) -> None:
+def report(folder: Folder, sets: Sets = None, jobs: Jobs = None, force: Force = False) -> None:
     """Redraw a run's tables, figures and documents without training."""
     with _session(jobs, needs=("gwoboost.report.drawing",)) as (pool, display):
         from ..workflows import compare as workflow
 
         changes = _settings(None, sets)
         _speak_as(folder, sets)
-        workflow.report(folder, changes, pool, display)
+        workflow.report(folder, changes, pool, display, force)
     print(say("console.report", path=folder / "report.html"))
 
 
@@ -203,20 +209,23 @@ def predict(
     sets: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="How to read it: data.sheet, ...")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a table's rows with the model's predictions beside them."""
     from ..workflows.predict import predict_file
 
     settings = _settings(None, sets) if sets else {}
-    written = predict_file(_open_model(model), table, settings, output, steps)
+    written = predict_file(_open_model(model), table, settings, output, steps, force)
     print("\n".join(note.shown() for note in written.notes), file=sys.stderr)
     print(say("console.wrote_rows", rows=written.rows, path=written.path))
 
 
 @app.command(epilog="Example: gwoboost export alpha_wolf.npz -o alpha_wolf.mat")
-def export(model: ModelFile, output: Annotated[Path, Option("--output", "-o", help=".xlsx or .mat.")]) -> None:
+def export(
+    model: ModelFile, output: Annotated[Path, Option("--output", "-o", help=".xlsx or .mat.")], force: Force = False
+) -> None:
     """Write a model's weights, votes, scaling and formula for Excel or MATLAB."""
-    from ..model.export import export_model
+    from ..workflows.export import export_model
 
-    export_model(_open_model(model), output)
+    export_model(_open_model(model), output, force)
     print(say("console.wrote", path=output))

@@ -24,6 +24,8 @@ def _refuse_clashes(config: Config) -> None:
     data = config.data
     if data.lags and config.split.kind == "random":
         raise UserError("config.random_series")
+    if data.group and not data.lags and config.split.kind == "chronological":
+        raise UserError("config.groups_in_order")
     if not data.lags and (data.horizon > 1 or data.known_ahead or "persistence" in config.methods):
         raise UserError("config.needs_lags")
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
 
 from ..messages.errors import UserError, concerning
 from ..messages.values import Message, listing, say, sentences, warn
+from .fingerprints import fingerprints
 from .read.grid import MAX_CELLS
+from .read.spec import Habits
 from .read.table import Table, read_table
 from .roles import Roles, assign_roles
 from .series import Frame, Series, Timeline, absent, gap_notes, time_order
@@ -32,25 +33,26 @@ class Samples:
     rows: ndarray  # numbered as the user sees them
     times: ndarray | None
     latest: ndarray  # with lags: the target's last known value when each row is predicted
+    groups: ndarray | None = None  # the labels in data.group
 
     def __len__(self) -> int:
         return len(self.y)
 
     @cached_property
-    def fingerprints(self) -> ndarray:
-        """A hash of each sample's values, which survives reordering the rows or saving in another format."""
-        total = np.zeros(len(self), np.uint64)
-        with np.errstate(over="ignore"):
-            for values in (*self.inputs.values(), self.y):
-                rounded = values if values.dtype == object else values.astype(np.float32) + np.float32(0)
-                total = total * np.uint64(1_000_003) + pd.util.hash_array(rounded)
-        return total
+    def twins(self) -> ndarray:
+        """A number that rows with identical inputs share."""
+        return fingerprints(self.inputs.values())
+
+    def row_marks(self, precision: str = "float64") -> ndarray:
+        return fingerprints([*self.inputs.values(), self.y], precision)
 
     def followed_by(self, other: "Samples") -> "Samples":
+        def joined(name: str) -> Any:
+            first, second = getattr(self, name), getattr(other, name)
+            return None if first is None or second is None else np.concatenate([first, second])
+
         inputs = {name: np.concatenate([values, other.inputs[name]]) for name, values in self.inputs.items()}
-        times = None if self.times is None or other.times is None else np.concatenate([self.times, other.times])
-        y, rows, latest = (np.r_[self.y, other.y], np.r_[self.rows, other.rows], np.r_[self.latest, other.latest])
-        return Samples(self.target, inputs, y, rows, times, latest)
+        return Samples(self.target, inputs, *map(joined, ("y", "rows", "times", "latest", "groups")))
 
 
 @dataclass
@@ -60,6 +62,7 @@ class Dataset:
     series: Series
     impute: bool
     lettered: bool  # the table has no header
+    habits: Habits
     samples: list[Samples] = field(default_factory=list)  # one for each target
     own_rows: list[int] = field(default_factory=list)  # how many of those are not from split.test_path
     readings: list[dict[str, Any]] = field(default_factory=list)  # how each file was read
@@ -79,7 +82,9 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
     named = [*(spec.target or ()), *(spec.features or ())]
     table = read_table(spec, named)
     with concerning(spec.path):
-        roles = assign_roles(table, spec, dates_order_rows=split.kind != "random" or bool(spec.lags))
+        roles = assign_roles(
+            table, spec, dates_order_rows=bool(spec.lags) or (split.kind != "random" and not spec.group)
+        )
         times = roles.time.times(spec.day_first) if roles.time else None
         series = _series(spec, roles, times)
         if not (roles.features or series.lags or series.cycles):
@@ -87,7 +92,12 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
             hint = say("columns.name_a_feature", unused=listing(unused)) if unused else ""
             raise UserError("columns.no_features", target=roles.targets[0].name, hint=hint)
         dataset = Dataset(
-            [c.name for c in roles.features], roles.categorical, series, spec.missing == "median", table.header is None
+            [c.name for c in roles.features],
+            roles.categorical,
+            series,
+            spec.missing == "median",
+            table.header is None,
+            _habits(table, spec),
         )
         dataset.notes += table.notes + roles.notes
         timeline = _timeline(dataset, table, roles, times, spec)
@@ -101,6 +111,12 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
             dataset, roles, timeline, replace(spec, path=split.test_path, sheet=split.test_sheet, cells=None)
         )
     return dataset
+
+
+def _habits(table: Table, spec: DataSpec) -> Habits:
+    letters = tuple(column.letters for column in table.columns if column.present.any()) if table.header is None else ()
+    decimal = spec.decimal or ("," if table.grid.shown_decimal == "," else None)
+    return Habits(decimal, spec.transpose and not table.grid.variables, spec.encoding, letters)
 
 
 def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
@@ -123,7 +139,14 @@ def _add_test_table(dataset: Dataset, roles: Roles, past: Timeline, spec: DataSp
         time = same.get(dataset.series.time or "")
         targets, features = ([same[name] for name in dataset.targets], [same[name] for name in dataset.features])
         unused = {c: "not_trained" for c in table.columns if c not in map(table.named, same)}
-        roles = replace(roles, targets=targets, features=features, time=time, unused=unused)
+        roles = replace(
+            roles,
+            targets=targets,
+            features=features,
+            time=time,
+            group=table.named(roles.group.name) if roles.group else None,
+            unused=unused,
+        )
         known = len(dataset.notes)
         dataset.notes += table.notes
         timeline = _timeline(dataset, table, roles, time.times(spec.day_first) if time else None, spec)
@@ -150,7 +173,7 @@ def _timeline(dataset: Dataset, table: Table, roles: Roles, times: ndarray | Non
         notes += gap_notes(series, steps, times, rows)
     used = [*roles.features, *roles.targets]
     columns = {c.name: (c.categories if c.name in roles.categorical else c.numbers)[pick] for c in used}
-    return Timeline(columns, rows, steps, times)
+    return Timeline(columns, rows, steps, times, roles.group.categories[pick] if roles.group else None)
 
 
 def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, spec: DataSpec) -> list[Samples]:
@@ -164,6 +187,8 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
         for name, values in inputs.items():
             if not (dataset.impute and name in columns):
                 usable &= ~absent(values)
+        if timeline.groups is not None:
+            usable &= timeline.groups != ""
         kept = np.flatnonzero(usable)
         if not len(kept):
             remedy = say("columns.fewer_lags" if series.lags else "columns.fewer_columns")
@@ -182,7 +207,10 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
             (origin,) = replace(series, lags=(1,)).inputs({}, "", y, steps, None).values()
             latest = np.where(np.isnan(origin), next(iter(inputs.values())), origin)[keep]
         inputs = {name: values[keep] for name, values in inputs.items()}
-        every.append(Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest))
+        groups = None if timeline.groups is None else timeline.groups[keep]
+        every.append(
+            Samples(target.name, inputs, y[keep], rows, None if times is None else times[keep], latest, groups)
+        )
     dataset.readings.append(
         {
             "path": str(spec.path),
@@ -198,7 +226,7 @@ def _samples(dataset: Dataset, timeline: Timeline, table: Table, roles: Roles, s
 
 def _blank_cells(roles: Roles, spec: DataSpec, notes: list[Message]) -> list[str]:
     every: list[str] = []
-    for column in [*roles.features, *roles.targets, *filter(None, [roles.time])]:
+    for column in [*roles.features, *roles.targets, *filter(None, [roles.time, roles.group])]:
         blank = np.flatnonzero(~column.present)
         cells = [column.address(position) for position in blank[:MAX_LISTED_CELLS]]
         if cells and spec.missing == "error":

@@ -18,6 +18,7 @@ class Roles:
     categorical: set[str]
     known_ahead: tuple[str, ...]
     time: Column | None
+    group: Column | None
     unused: dict[Column, str]  # why
     notes: list[Message]
 
@@ -37,6 +38,7 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     known_ahead = table.select(spec.known_ahead, "data.known_ahead")
     listed = None if spec.features is None else table.select(spec.features, "data.features")
     time = table.select((spec.time,), "data.time")[0] if spec.time else None
+    group = table.select((spec.group,), "data.group")[0] if spec.group else None
     dates = [c for c in table.columns if c.kind == "date" and c not in [*dropped, *(listed or [])]]
     targets = table.select(spec.target or (), "data.target")
     if not time and dates_order_rows and len(dates) == 1 and dates[0] not in targets:
@@ -47,10 +49,10 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
             raise UserError("columns.which_time", names=listing(c.name for c in dates))
         notes.append(say("series.no_time"))
     if not targets:
-        targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time])]
+        targets = [_last_numeric(table, [*dropped, *categorical, *(listed or []), *known_ahead, time, group])]
         notes.append(say("columns.last_is_target", name=targets[0].name))
     for target in targets:
-        if target in [*(listed or []), *known_ahead, *categorical, time] and not table.grid.variables:
+        if target in [*(listed or []), *known_ahead, *categorical, time, group] and not table.grid.variables:
             raise UserError("columns.target_as_input", name=target.name)
         if target.kind in ("category", "free_text", "empty"):
             raise UserError("columns.target_not_numbers", name=target.name, kind=say(f"role.{target.kind}"))
@@ -61,6 +63,8 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
             continue
         if column in dropped:
             unused[column] = "dropped"
+        elif column is group and column not in (listed or []):
+            unused[column] = "group"
         elif (column in categorical and listed is None) or column in known_ahead:
             continue
         elif listed is not None:
@@ -84,10 +88,10 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     notes += [
         say("columns.left_out", name=c.name, cells=c.grid.span(c.rows, [c.index]), why=say(f"role.{why}"))
         for c, why in unused.items()
-        if why not in ("dropped", "not_listed")
+        if why not in ("dropped", "not_listed", "group")
     ]
     return Roles(
-        targets, features, {c.name for c in categorical}, tuple(c.name for c in known_ahead), time, unused, notes
+        targets, features, {c.name for c in categorical}, tuple(c.name for c in known_ahead), time, group, unused, notes
     )
 
 

@@ -70,15 +70,22 @@ class Schema:
         ends = accumulate(len(item.fill) for item in self.inputs)
         return [slice(end - len(item.fill), end) for item, end in zip(self.inputs, ends, strict=True)]
 
-    def matrix(self, frame: Frame, rows: ndarray) -> tuple[ndarray, ndarray]:
-        """A model's inputs, and the level that its output is added to."""
+    def encode(self, frame: Frame, rows: ndarray) -> ndarray:
+        """The inputs as the user knows them, with a column for each category."""
         slices = self.slices
         x = np.empty((len(rows), slices[-1].stop), order="F")
         for item, columns in zip(self.inputs, slices, strict=True):
             x[:, columns] = item.encode(frame[item.name][rows])
+        return x
+
+    def relative(self, x: ndarray) -> tuple[ndarray, ndarray]:
+        """From encoded inputs to a model's, and the level that its output is added to."""
         if not self.lags:
-            return x, np.zeros(len(rows))
-        level = x[:, 0].copy()
+            return x, np.zeros(len(x))
+        level, x = x[:, 0], x.copy(order="K")
         x[:, 1 : self.lags] -= level[:, None]
         x[:, 0] = level.clip(self.inputs[0].low, self.inputs[0].high)
         return x, level
+
+    def matrix(self, frame: Frame, rows: ndarray) -> tuple[ndarray, ndarray]:
+        return self.relative(self.encode(frame, rows))

@@ -80,6 +80,7 @@ class Timeline:
     rows: ndarray  # numbered as the user sees them; 0 for a row that is only history
     steps: ndarray
     times: ndarray | None
+    groups: ndarray | None = None
 
     def after(self, past: "Timeline", series: Series) -> "Timeline":
         """With `past` as history for the lags, where the times show how the two join."""

@@ -19,6 +19,7 @@ class DataSpec(ReadSpec):
     categorical: tuple[str, ...] = ()
     missing: Literal["skip", "median", "error"] = "skip"
     time: str | None = None
+    group: str | None = None
     day_first: bool | None = None
     calendar: bool = True
     lags: Annotated[int, Ge(0), Le(MAX_LAG)] | tuple[Annotated[int, Ge(1), Le(MAX_LAG)], ...] = 0
@@ -35,5 +36,6 @@ class SplitSpec:
     kind: Literal["auto", "random", "chronological"] = "auto"
     test: Annotated[float, Gt(0), Le(10**9)] = 0.2
     seed: Annotated[int, Ge(0), Le(2**62)] | None = None
+    twins: Literal["together", "apart"] = "together"
     test_path: Path | None = None
     test_sheet: str | None = None

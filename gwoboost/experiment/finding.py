@@ -5,12 +5,25 @@ from datetime import datetime
 from pathlib import Path
 
 from ..messages.errors import UserError
+from ..runtime.ownership import recall, remember, state_file
 
 RUNS = Path("runs")
+REMEMBERED_RUNS = 200
+
+
+def remember_run(path: Path) -> None:
+    if path.parent not in (RUNS, Path()):
+        remember(state_file("runs", Path()), "\n".join([str(path), *_remembered()][:REMEMBERED_RUNS]))
+
+
+def _remembered() -> list[str]:
+    return recall(state_file("runs", Path())).splitlines()
 
 
 def newest_finished() -> Path | None:
-    started = {file.parent: moment for file in RUNS.glob("*/run.json") if (moment := _start_if_finished(file))}
+    """Under runs/, in this folder, or wherever --out sent a run that began here."""
+    files = [*RUNS.glob("*/run.json"), *Path().glob("*/run.json"), *(Path(path, "run.json") for path in _remembered())]
+    started = {file.parent: moment for file in files if (moment := _start_if_finished(file))}
     return max(started, key=started.__getitem__, default=None)
 
 

@@ -115,7 +115,24 @@ class RunFolder:
         archive.save(self._trial_file(trial.seed), trial)
 
     def trial(self, seed: int) -> Trial:
-        return archive.load(self._trial_file(seed), Trial, partial(format1.trial, settings=self._written))
+        file = self._trial_file(seed)
+        try:
+            return archive.load(file, Trial, partial(format1.trial, settings=self._written))
+        except UserError as error:
+            if error.message.kind != "files.damaged":
+                raise
+            raise UserError("run.damaged_trial", file=file, path=self.path) from None
+
+    def discard_damaged(self) -> Iterator[int]:
+        """Their seeds then count as missing."""
+        for seed in sorted(set(self.seeds) - set(self.missing_seeds)):
+            try:
+                self.trial(seed)
+            except UserError as error:
+                if error.message.kind != "run.damaged_trial":
+                    raise
+                self._trial_file(seed).replace(self._trial_file(seed).with_suffix(".damaged"))
+                yield seed
 
     def trials(self) -> Iterator[Trial]:
         if missing := self.missing_seeds:

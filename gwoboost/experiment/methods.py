@@ -1,13 +1,13 @@
 """Fits any method to one target's training rows, and gives something that predicts from named inputs."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy import ndarray
 
+from ..core.signs import kept_sign
 from ..data.dataset import Samples
 from ..data.schema import Schema
 from ..data.split import Split
@@ -16,6 +16,7 @@ from ..fit.fitter import Fitted, Fitter
 from ..fit.problem import Problem
 from ..fit.searching import Catch
 from ..fit.settings import Method, Progress, unheard
+from ..model.predictor import Predictor
 from ..model.records import TargetModel
 from ..runtime.pools import Pool
 from .plan import Experiment
@@ -23,10 +24,9 @@ from .plan import Experiment
 
 @dataclass(frozen=True)
 class FittedMethod:
-    predict: Callable[[ndarray], ndarray]  # from the numbers of some samples
-    half_width: float | None
-    model: TargetModel | None = None  # of a network method
-    fitted: Fitted | None = None
+    predictor: Predictor | None  # None for persistence, which learns nothing
+    half_width: float | None = None
+    fitted: Fitted | None = None  # of a network method
 
 
 def conformal_width(errors: ndarray, level: float) -> float:
@@ -61,27 +61,31 @@ class Bench:
         x, level = schema.matrix(self.samples.inputs, self.split.train)
         return Problem(x, self.samples.y[self.split.train] - level, self.split.splitter, self.seed)
 
+    @cached_property
+    def sign(self) -> int:
+        return kept_sign(self.samples.y[self.split.train], self.split.splitter.kind == "chronological")
+
     def fit(self, name: str) -> FittedMethod:
+        method, rows = self._uncalibrated(name), self.split.calibration
+        if level := self.experiment.config.interval:
+            return replace(method, half_width=conformal_width(self.predict(method, rows) - self.samples.y[rows], level))
+        return method
+
+    def predict(self, method: FittedMethod, rows: ndarray) -> ndarray:
+        return method.predictor(self.samples.inputs, rows) if method.predictor else self.samples.latest[rows]
+
+    def model(self, method: FittedMethod) -> TargetModel | None:
+        if not (method.fitted and method.predictor):
+            return None
+        schema, ensemble = method.predictor.schema, method.fitted.ensemble
+        return TargetModel(self.samples.target, schema, ensemble, method.half_width, sign=self.sign)
+
+    def _uncalibrated(self, name: str) -> FittedMethod:
         if method := Method.parse(name):
-            return self._network(method)
+            fitted = self.fitter.fit(method)
+            return FittedMethod(Predictor(self.schema, fitted.ensemble.predict, self.sign), fitted=fitted)
         if name == "persistence":
-            return self._calibrated(self.samples.latest.__getitem__)
+            return FittedMethod(None)
         baseline = BASELINES[name]
-        schema = self.schema if baseline.learns_change else replace(self.schema, lags=0)
-        predictor = baseline.fit(self.problem(schema))
-
-        def predict(rows: ndarray) -> ndarray:
-            x, level = schema.matrix(self.samples.inputs, rows)
-            return level + predictor(x)
-
-        return self._calibrated(predict)
-
-    def _network(self, method: Method) -> FittedMethod:
-        fitted = self.fitter.fit(method)
-        model = TargetModel(self.samples.target, self.schema, fitted.ensemble)
-        found = self._calibrated(lambda rows: model.predict(self.samples.inputs, rows))
-        return replace(found, model=replace(model, half_width=found.half_width), fitted=fitted)
-
-    def _calibrated(self, predict: Callable[[ndarray], ndarray]) -> FittedMethod:
-        level, rows = self.experiment.config.interval, self.split.calibration
-        return FittedMethod(predict, conformal_width(predict(rows) - self.samples.y[rows], level) if level else None)
+        function = baseline.fit(self.problem(self.schema if baseline.learns_change else replace(self.schema, lags=0)))
+        return FittedMethod(Predictor(self.schema, function, self.sign, baseline.learns_change))

@@ -1,6 +1,8 @@
 """How the table was read and split, for the console and run.json."""
 
-from ..data.split import Split, split_kind, twin_notes
+from ..data.grouping import split_kind
+from ..data.series import lag_names
+from ..data.split import Split, twin_notes
 from ..messages.values import Message, listing, say
 from .plan import Experiment
 
@@ -12,12 +14,14 @@ def opening_notes(experiment: Experiment) -> list[Message]:
     if config.split.test_path:
         how = say("split.separate", file=config.split.test_path.name)
     notes = list(dataset.notes)
+    if dataset.series.lags:
+        notes.append(say("series.lags", lags=lag_names(dataset.series.lags, dataset.series.horizon)))
     for number, samples in enumerate(dataset.samples):
         split = experiment.split(number, config.seed)
         notes.append(
             say("split.summary", target=samples.target, inputs=len(samples.inputs), how=how, rows=_sizes(split))
         )
-        notes += twin_notes(samples, split)
+        notes += twin_notes(samples, split, experiment.splitters[number])
         trained = {name: values[split.train] for name, values in samples.inputs.items()}
         if constant := [name for name, values in trained.items() if (values == values[0]).all()]:
             notes.append(say("split.constant_inputs", names=listing(constant)))

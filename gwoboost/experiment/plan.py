@@ -1,9 +1,12 @@
 """An experiment, ready to run."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..config.schema import Config
+from ..core.splitters.base import Splitter
 from ..data.dataset import Dataset
+from ..data.grouping import splitter_for
 from ..data.split import Split, split_rows
 from ..fit.settings import Optimisers
 from ..model.records import AlphaWolf
@@ -20,5 +23,10 @@ class Experiment:
     optimisers: Optimisers
     saved: dict[str, AlphaWolf] = field(default_factory=dict)  # from search.start_from, by target
 
+    @cached_property
+    def splitters(self) -> list[Splitter]:
+        """Of each target's samples."""
+        return [splitter_for(self.dataset, samples, self.config.split) for samples in self.dataset.samples]
+
     def split(self, target: int, seed: int) -> Split:
-        return split_rows(self.dataset, target, self.config.split, self.config.interval, seed)
+        return split_rows(self.dataset, target, self.splitters[target], self.config.split, self.config.interval, seed)

@@ -66,7 +66,7 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
         others.append("data.features")
     if others:
         raise UserError("run.wolf_means_other", path=path, keys=listing(others))
-    marks = samples.fingerprints
+    marks = samples.row_marks(wolf.precision)
     for seed in seeds:
         split = experiment.split(number, seed)
         # Counting copies lets a test row through whose searched twin is still a training row.

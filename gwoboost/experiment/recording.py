@@ -7,24 +7,44 @@ from numpy import ndarray
 
 from ..core.metrics import measure, rmse
 from ..core.search.registry import OPTIMISERS
+from ..core.signs import with_sign
+from ..core.splitters.base import Splitter
 from ..fit.fitter import Fitted
 from ..fit.settings import Method
 from ..fit.spaces.registry import space_for
+from ..model.predictor import interval
 from ..model.records import TargetModel
 from ..stored import trials as stored
 from .methods import Bench, FittedMethod
 
 STAGE_ROWS = 10_000
+WELL_OUTSIDE, NAMED_CELLS = 0.1, 5  # a share of the training range
 
 
-def parts_of(bench: Bench) -> dict[str, stored.Part]:
+def parts_of(bench: Bench, splitter: Splitter) -> dict[str, stored.Part]:
     samples, split = bench.samples, bench.split
     in_time_order = samples.times is not None and split.splitter.kind == "chronological"
     times = samples.times[split.test] if samples.times is not None and in_time_order else None
+    units = None if splitter.units is None else splitter.units[split.test]
     return {
         "train": stored.Part(rows=samples.rows[split.train], actual=samples.y[split.train]),
-        "test": stored.Part(rows=samples.rows[split.test], actual=samples.y[split.test], times=times),
+        "test": stored.Part(rows=samples.rows[split.test], actual=samples.y[split.test], times=times, units=units),
     }
+
+
+def outside_of(bench: Bench) -> tuple[tuple[stored.Outside, ...], ndarray]:
+    """The test inputs farthest outside the training range, and which test rows have none well outside it."""
+    rows, found = bench.split.test, []
+    familiar = np.ones(len(rows), bool)
+    for item in bench.schema.inputs:
+        if item.categories is None and not item.constant and item.name in bench.experiment.dataset.features:
+            values = bench.samples.inputs[item.name][rows]
+            beyond = np.nan_to_num(np.maximum(item.low - values, values - item.high) / (item.high - item.low))
+            familiar &= beyond <= WELL_OUTSIDE
+            farthest = np.argsort(-beyond)[:NAMED_CELLS]
+            found += [(beyond[i], item.name, bench.samples.rows[rows[i]], values[i]) for i in farthest]
+    worst = [cell for cell in sorted(found, reverse=True)[:NAMED_CELLS] if cell[0] > WELL_OUTSIDE]
+    return tuple(stored.Outside(name=name, row=int(row), value=value) for _, name, row, value in worst), familiar
 
 
 def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[str, float]:
@@ -35,15 +55,17 @@ def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[st
     return metrics
 
 
-def outcome_of(bench: Bench, name: str, method: FittedMethod) -> stored.Outcome:
+def outcome_of(bench: Bench, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:
     rows, y = {"train": bench.split.train, "test": bench.split.test}, bench.samples.y
-    predicted = {part: _predicted(method, rows[part]) for part in rows}
+    predicted = {part: _predicted(bench, method, rows[part]) for part in rows}
     span, network = float(np.ptp(y[rows["train"]])), Method.parse(name)
+    errors = predicted["test"].values - y[rows["test"]]
     return stored.Outcome(
         predicted=predicted,
         metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
         spread=float(predicted["train"].values.std()),
-        workings=_workings(bench, network, method.fitted, method.model) if network and method.fitted else None,
+        workings=_workings(bench, network, method.fitted, bench.model(method)) if network and method.fitted else None,
+        familiar_mse=float(np.mean(errors[familiar] ** 2)) if familiar.any() else None,
     )
 
 
@@ -65,11 +87,12 @@ def searches_of(bench: Bench) -> dict[str, stored.Search]:
     }
 
 
-def _predicted(method: FittedMethod, rows: ndarray) -> stored.Predicted:
-    values, width = method.predict(rows), method.half_width
+def _predicted(bench: Bench, method: FittedMethod, rows: ndarray) -> stored.Predicted:
+    values, width = bench.predict(method, rows), method.half_width
     if width is None:
         return stored.Predicted(values=values)
-    return stored.Predicted(values=values, lower=values - width, upper=values + width)
+    lower, upper = interval(values, width, bench.sign)
+    return stored.Predicted(values=values, lower=lower, upper=upper)
 
 
 def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.Workings:
@@ -94,7 +117,8 @@ def _boosting(bench: Bench, method: Method, fitted: Fitted, model: TargetModel) 
     for rows in (train[:: len(train) // STAGE_ROWS + 1], bench.split.test):
         x, level = model.schema.matrix(bench.samples.inputs, rows)
         actual, outputs = bench.samples.y[rows] - level, ensemble.outputs(x)
-        stages.append([rmse(actual, predicted) for predicted in ensemble.stages(outputs)])
+        wholes = (with_sign(level + stage, model.sign, level) for stage in ensemble.stages(outputs))
+        stages.append([rmse(bench.samples.y[rows], predicted) for predicted in wholes])
     errors = abs(outputs - actual)
     return stored.Boosting(
         settings=asdict(bench.experiment.config.boost),

@@ -134,7 +134,8 @@ class Results:
             yield from (Evidence(metric, "nadeau-bengio", corrected, by_seed(metric)) for metric in ("rmse", "mae"))
             return
         for metric in ("mse", "mae"):  # seeds show only training noise, so the rows are the sample
-            losses = {method: self._row_losses[target, method, metric] for method in self.methods}
+            units = self.trials[target][0].parts["test"].units
+            losses = {method: _by_unit(self._row_losses[target, method, metric], units) for method in self.methods}
             if self.chronological:
                 in_order = partial(diebold_mariano, horizon=self.config.data.horizon)
                 yield Evidence(metric, "diebold-mariano", in_order, losses, by_seed(metric))
@@ -149,6 +150,14 @@ class Results:
                 for name in work[optimiser]:
                     work[optimiser][name] += getattr(search, name)
         return dict(work)
+
+
+def _by_unit(losses: ndarray, units: ndarray | None) -> ndarray:
+    """Rows that go together are one observation. Sums are scaled so that their mean is still that of the rows."""
+    if units is None:
+        return losses
+    sums = np.bincount(np.unique(units, return_inverse=True)[1], losses)
+    return sums * len(sums) / len(losses)
 
 
 def _without_rows(trial: TargetTrial) -> TargetTrial:

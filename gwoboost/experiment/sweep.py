@@ -64,7 +64,7 @@ def _score(experiment: Experiment, task: _Task) -> list[float]:
         for config in task.configs:
             bench = Bench(replace(experiment, config=replace(config, interval=None)), samples, task.split, config.seed)
             bench.fitter.catches = catches
-            scores.append(rmse(samples.y[held], bench.fit(config.main).predict(held)))
+            scores.append(rmse(samples.y[held], bench.predict(bench.fit(config.main), held)))
     return scores
 
 

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from ..core.splitters.base import Splitter
 from ..fit.settings import Progress, unheard
 from ..fit.spaces.registry import space_for
 from ..model.records import AlphaWolf, Model, TargetModel
@@ -11,7 +12,7 @@ from ..stored.trials import TargetTrial, Trial
 from .importance import importance_of
 from .methods import Bench
 from .plan import ALPHA_WOLF, Experiment
-from .recording import outcome_of, parts_of, searches_of
+from .recording import outcome_of, outside_of, parts_of, searches_of
 
 
 def run_trial(
@@ -22,7 +23,7 @@ def run_trial(
     with one_thread():
         for number, samples in enumerate(experiment.dataset.samples):
             bench = Bench(experiment, samples, experiment.split(number, seed), seed, pool or Pool(), progress)
-            trial, models = _run_target(bench, keep_models=seed == experiment.config.seed)
+            trial, models = _run_target(bench, experiment.splitters[number], keep_models=seed == experiment.config.seed)
             trials.append(trial)
             by_target.append(models)
     whole = {
@@ -31,25 +32,31 @@ def run_trial(
     return Trial(seed=seed, seconds=time.perf_counter() - began, targets=tuple(trials)), whole
 
 
-def _run_target(bench: Bench, keep_models: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
+def _run_target(bench: Bench, splitter: Splitter, keep_models: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
     config, samples, split = bench.experiment.config, bench.samples, bench.split
-    outcomes, models = {}, {}
+    outcomes, models, importance = {}, {}, None
+    outside, familiar = outside_of(bench)
     for name in config.methods:
         method = bench.fit(name)
-        outcomes[name] = outcome_of(bench, name, method)
-        if method.model and keep_models:
-            models[name] = method.model
+        outcomes[name] = outcome_of(bench, name, method, familiar)
+        if keep_models and (model := bench.model(method)):
+            models[name] = model
+        if keep_models and name == config.main and method.predictor:
+            importance = importance_of(bench, method.predictor)
     if keep_models and "gwo" in bench.fitter.catches:
         models[ALPHA_WOLF] = _with_alpha_wolf(bench, models.get("gwo-bp"))
     trial = TargetTrial(
         target=samples.target,
         sizes={"train": len(split.train), "calibration": len(split.calibration), "test": len(split.test)},
-        parts=parts_of(bench),
+        parts=parts_of(bench, splitter),
+        sign=bench.sign,
+        grouped=splitter.units is not None,
+        outside=outside,
         variance=float(samples.y[split.train].var()),
         constant=tuple(item.name for item in bench.schema.inputs if item.constant),
         outcomes=outcomes,
         searches=searches_of(bench),
-        importance=importance_of(bench, models[config.main]) if config.main in models else None,
+        importance=importance,
     )
     return trial, models
 
@@ -60,9 +67,9 @@ def _with_alpha_wolf(bench: Bench, model: TargetModel | None) -> TargetModel:
         position=catch.position,
         meaning=space_for(config.search.over).meaning(config),
         leaders=catch.leaders,
-        searched_rows=bench.samples.fingerprints[bench.split.train],
+        searched_rows=bench.samples.row_marks()[bench.split.train],
     )
-    return replace(model or bench.fit("gwo-bp").model, alpha=wolf)  # type: ignore[type-var, return-value]
+    return replace(model or bench.model(bench.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
 
 
 def _whole_model(experiment: Experiment, name: str, seed: int, targets: list[TargetModel]) -> Model:
@@ -74,6 +81,7 @@ def _whole_model(experiment: Experiment, name: str, seed: int, targets: list[Tar
         categorical=tuple(sorted(dataset.categorical)),
         impute=dataset.impute,
         lettered=dataset.lettered,
+        habits=dataset.habits,
         series=dataset.series,
         interval=experiment.config.interval,
         targets=tuple(targets),

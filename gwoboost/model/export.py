@@ -1,16 +1,12 @@
 """A model as plain numbers and a formula, in a workbook or a MATLAB file."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..core.learner import Member
 from ..core.network import Network
-from ..messages.errors import UserError
-from ..messages.values import listing
-from ..runtime.files import atomic
-from ..runtime.sheets import SheetRows, write_workbook
+from ..runtime.sheets import SheetRows
 from .records import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
@@ -28,20 +24,12 @@ _COMBINING = {
 }
 
 
-def export_model(model: Model, path: Path) -> None:
-    if path.suffix.lower() not in (".xlsx", ".mat"):
-        raise UserError("files.suffix", path=path, suffixes=listing([".xlsx", ".mat"], joint="or"))
+def export_groups(model: Model) -> dict[str, dict[str, Any]]:
     groups: dict[str, dict[str, Any]] = {}
     for number, part in enumerate(model.targets, 1):
         prefix = f"target{number}_" if len(model.targets) > 1 else ""
         groups |= {prefix + name: values for name, values in _groups(part).items()}
-    if path.suffix.lower() == ".xlsx":
-        write_workbook(path, {name: _sheet(values) for name, values in groups.items()})
-        return
-    from scipy.io import savemat
-
-    with atomic(path) as scratch:
-        savemat(scratch, groups, oned_as="column")
+    return groups
 
 
 def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
@@ -58,6 +46,8 @@ def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
     }
     if schema.lags:
         whole |= {"lags": schema.lags, "level_low": schema.inputs[0].low, "level_high": schema.inputs[0].high}
+    if part.sign:
+        whole["sign"] = part.sign
     if part.half_width is not None:
         whole["half_width"] = part.half_width
     groups = {"model": whole, **members}
@@ -114,12 +104,17 @@ def _formula(part: TargetModel, present: set[str]) -> list[str]:
     steps.append(f"prediction = {_COMBINING[part.ensemble.combine]}")
     if part.schema.lags:
         steps.append("prediction = prediction + level")
+    bound = "max" if part.sign > 0 else "min"
+    if part.sign:
+        steps.append("if sign * level >= 0: " * bool(part.schema.lags) + f"prediction = {bound}(prediction, 0)")
     if part.half_width is not None:
         steps.append("The interval is prediction - half_width to prediction + half_width.")
+    if part.half_width is not None and part.sign:
+        steps.append(f"if sign * prediction >= 0: interval = {bound}(interval, 0)")
     return steps
 
 
-def _sheet(values: dict[str, Any]) -> SheetRows:
+def sheet_of(values: dict[str, Any]) -> SheetRows:
     """A row for each vector, and for each row of a matrix, under its name."""
     rows: list[list[Any]] = [["name", "values"]]
     for name, value in values.items():

@@ -9,6 +9,7 @@ from numpy import ndarray
 from ..core.learner import Ensemble, Member
 from ..core.network import Network
 from ..core.scaling import Encoder, TargetScale
+from ..data.read.spec import Habits
 from ..data.schema import Input, Schema
 from ..data.series import Series
 from ..data.times import Clock
@@ -21,6 +22,7 @@ CLASSES: dict[type[Record], Callable[..., Any]] = {
     models.Clock: Clock,
     models.Encoder: Encoder,
     models.Ensemble: Ensemble,
+    models.Habits: Habits,
     models.Input: Input,
     models.Member: Member,
     models.Model: Model,

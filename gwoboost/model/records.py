@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from numpy import ndarray
 
 from ..core.learner import Ensemble
+from ..data.read.spec import Habits
 from ..data.schema import Schema
-from ..data.series import Frame, Series
+from ..data.series import Series
+from .predictor import Predictor
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class AlphaWolf:
     meaning: dict[str, str]  # the settings without which the position would mean something else
     leaders: ndarray
     searched_rows: ndarray  # their fingerprints, so that a later run can refuse to test on them
-    precision: str = "float32"  # of the values that were fingerprinted
+    precision: str = "float64"  # of the values that were fingerprinted
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,11 @@ class TargetModel:
     ensemble: Ensemble
     half_width: float | None = None  # of the prediction interval
     alpha: AlphaWolf | None = None
+    sign: int = 0  # that predictions are kept to
 
-    def predict(self, frame: Frame, rows: ndarray) -> ndarray:
-        x, level = self.schema.matrix(frame, rows)
-        return level + self.ensemble.predict(x)
+    @property
+    def predict(self) -> Predictor:
+        return Predictor(self.schema, self.ensemble.predict, self.sign)
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Model:
     series: Series
     interval: float | None
     targets: tuple[TargetModel, ...]
+    habits: Habits
 
     @property
     def columns(self) -> list[str]:

@@ -15,6 +15,7 @@ from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.sheets import EXCEL_ROWS, guard, write_csv, write_workbook
 from .applying import Prediction
+from .predictor import interval
 from .records import Model
 
 _CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # as a number it would lose digits
@@ -64,7 +65,7 @@ def _new_columns(model: Model, result: Prediction) -> dict[str, np.ndarray]:
         if part.half_width is not None:
             recursive = result.recursive[part.target]
             width = np.where(recursive, np.nan, part.half_width)
-            columns |= {f"lower_{part.target}": values - width, f"upper_{part.target}": values + width}
+            columns[f"lower_{part.target}"], columns[f"upper_{part.target}"] = interval(values, width, part.sign)
             result.remark(np.flatnonzero(recursive), say("predict.no_interval"))
     if result.remarks:
         columns["note"] = _note_column(result)

@@ -7,11 +7,12 @@ from ..config.schema import Config
 from ..core.train.spec import SECOND_ORDER, reads
 from ..experiment.results import Results
 from ..messages.values import Message, listing, say, warn
-from ..stored.trials import Outcome, TargetTrial
+from ..stored.trials import Boosting, Outcome, TargetTrial
 from .naming import titles
 
 FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
 GAP_RATIO, GAP_SHARE = 2, 0.35  # test RMSE over training RMSE; the gap in MSE over the target's variance
+HURT_RATIO, HURT_SHARE = 1.5, 0.01  # of RMSEs; their gap over the target's SD
 PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
 
 
@@ -27,6 +28,7 @@ def diagnosis(results: Results) -> list[Message]:
         usual = [pair for pair, where in showing.items() if 3 * len(where) >= len(trials)]
         for fault in dict.fromkeys(fault for fault, _ in usual):
             methods = [method for method in results.methods if (fault, method) in usual]
+            trial = showing[fault, methods[0]][0]
             who = say("diagnosis.of_target", methods=titles(methods), target=target)
             found.append(
                 warn(
@@ -34,7 +36,9 @@ def diagnosis(results: Results) -> list[Message]:
                     who=who if len(results.trials) > 1 else titles(methods),
                     fault=say(f"diagnosis.{fault}"),
                     often=say("diagnosis.often") if len(trials) > 1 else "",
-                    remedy=_remedy(fault, results.config, showing[fault, methods[0]][0], methods[0]),
+                    remedy=_cells(results, trial)
+                    if fault == "outside"
+                    else _remedy(fault, results.config, trial, methods[0]),
                 )
             )
     return found
@@ -60,11 +64,35 @@ def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
         if boosting.settings["rule"] == "rt" and any(round.error_rate == 0 for round in boosting.rounds):
             yield "no_miss"
     if _wide_gap(outcome.metrics["train"]["mse"], outcome.metrics["test"]["mse"], trial.variance):
-        yield "overfitted"
+        still_wide = _wide_gap(outcome.metrics["train"]["mse"], outcome.familiar_mse or 0, trial.variance)
+        yield "outside" if trial.outside and not still_wide else "overfitted"
+    if boosting and boosting.adaptive and _boosting_hurt(trial, outcome, boosting):
+        yield "boosting_hurt"
+
+
+def _boosting_hurt(trial: TargetTrial, outcome: Outcome, boosting: Boosting) -> bool:
+    """Against the same network without boosting if the run has it, or else the first learner."""
+    optimiser = outcome.workings and outcome.workings.optimiser
+    single = trial.outcomes.get(f"{optimiser}-bp" if optimiser else "bp")
+    alone, boosted = (
+        single.metrics["test"]["rmse"] if single else boosting.stages[0, 1],
+        outcome.metrics["test"]["rmse"],
+    )
+    return boosted > HURT_RATIO * alone and boosted - alone > HURT_SHARE * trial.variance**0.5
 
 
 def _wide_gap(train: float, test: float, variance: float) -> bool:
     return test > GAP_RATIO**2 * train and test - train > GAP_SHARE * variance
+
+
+def _cells(results: Results, trial: TargetTrial) -> Message:
+    data, cells = results.config.data, []
+    letters = {column.name: column.column for column in results.folder.record.tables[-1].columns}
+    for cell in trial.outside:
+        addressable = cell.name in letters and not (data.transpose or data.lags)
+        place = f"{letters[cell.name]}{cell.row}" if addressable else say("diagnosis.row", row=cell.row)
+        cells.append(say("diagnosis.cell", place=place, name=cell.name, value=cell.value))
+    return say("diagnosis.check_cells", cells=listing(cells))
 
 
 def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Message:
@@ -80,6 +108,9 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
             lower, higher, others = ["bp.rate"] if reads(design["trainer"], "rate") else [], ["bp.epochs"], lm
         case "stalled":
             higher = ["search.epochs", "search.population", "search.bound"]
+        case "boosting_hurt":
+            lower = ["boost.rate", "boost.learners"]
+            others = ["boost.sampling: weights"] if config.boost.sampling == "resample" else []
         case "heavy_row":
             lower = ["boost.learners", "boost.rate"]
         case "no_vote" if config.boost.rule == "rt":

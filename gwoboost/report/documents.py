@@ -1,7 +1,6 @@
 """The report as a web page, a Word file and LaTeX."""
 
 import re
-import unicodedata
 from base64 import b64encode
 from importlib.resources import files
 from pathlib import Path
@@ -12,28 +11,9 @@ from rich.cells import cell_len
 from ..runtime.files import atomic, write_text
 from ..runtime.sheets import printable
 from .blocks import Document, Heading, Paragraph, Picture, ReportTable
+from .texts import tex_text
 
 TEXT_CM = 16
-_TEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "`": "'",
-    "²": r"$^2$",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "−": "$-$",
-    "℃": r"$^\circ$C",
-}
-_TEX |= {
-    letter: f"$\\{unicodedata.name(letter).split()[-1].lower().replace('lamda', 'lambda')}$"
-    for letter in "αβγδεζηθικλμνξπρστυφχψω"
-}
 
 
 def write_html(document: Document, folder: Path) -> None:
@@ -72,7 +52,7 @@ def _widths(table: ReportTable) -> list[int]:
 
 
 def _tex(text: str) -> str:
-    return re.sub(r"(?<![\w)])-(?=\d)", "−", " ".join(printable(text).split())).translate(str.maketrans(_TEX))
+    return tex_text(re.sub(r"(?<![\w)])-(?=\d)", "−", text))
 
 
 def write_docx(document: Document, folder: Path) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from ..experiment.outputs import rewriting
 from ..experiment.results import Results
 from ..messages.errors import UserError
 from ..messages.values import Message, warn
@@ -19,12 +20,9 @@ from .spreadsheets import small_tables, workbook_sheets, write_predictions
 Job = Callable[[], None]
 
 
-def publish(results: Results, pool: Pool) -> list[Message]:
+def publish(results: Results, pool: Pool, force: bool) -> list[Message]:
     """Returns warnings. A file that cannot be written, such as one open in Excel, holds up none of the others."""
     folder, fonts, tables = results.folder.path, Fonts(), small_tables(results)
-    for name, table in tables.items():
-        write_frame(folder / f"{name}.csv", table)
-    write_predictions(results, folder / "predictions.csv")
     by_target = all_charts(results, fonts) if results.config.report.figures else {}
     charts = [chart for charts in by_target.values() for chart in charts]
     sheets = workbook_sheets(results, tables) | {f"fig_{chart.name}": list(chart_rows(chart)) for chart in charts}
@@ -32,9 +30,21 @@ def publish(results: Results, pool: Pool) -> list[Message]:
     first: list[Job] = [partial(write_workbook, folder / "results.xlsx", sheets)]
     first += [partial(draw, chart, folder / "figures") for chart in charts]
     then: list[Job] = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
+    names = [
+        *(f"{name}.csv" for name in [*tables, "predictions"]),
+        "results.xlsx",
+        "report.docx",
+        "report.html",
+        "tables.tex",
+    ]
+    names += [f"figures/{chart.name}.{suffix}" for chart in charts for suffix in ("png", "svg")]
     failures = []
-    for batch in [first, then] if charts else [[*first, *then]]:  # documents embed the figures
-        failures += [failure for _, failure in pool.run(_attempt, batch) if failure]
+    with rewriting(results.folder, [folder / name for name in names], force):
+        for name, table in tables.items():
+            write_frame(folder / f"{name}.csv", table)
+        write_predictions(results, folder / "predictions.csv")
+        for batch in [first, then] if charts else [[*first, *then]]:  # documents embed the figures
+            failures += [failure for _, failure in pool.run(_attempt, batch) if failure]
     if failures:
         raise failures[0]
     return [warn("files.no_font")] if fonts.lacking else []

@@ -4,15 +4,15 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from ..messages.errors import UserError, require
+from ..messages.errors import UserError
 
-CONNECT_SECONDS = 5
+WAIT_SECONDS = 0.5
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -23,6 +23,7 @@ class Pool:
     executor: Executor | None = None
     size: int = 1
     remote: bool = False
+    watch: Callable[[], None] | None = None  # called while nothing finishes
 
     def run(self, task: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
         """Each item's number and result, as they finish."""
@@ -30,8 +31,12 @@ class Pool:
             yield from enumerate(map(task, items))
             return
         numbers = {self.executor.submit(task, item): number for number, item in enumerate(items)}
-        for future in as_completed(numbers):
-            yield numbers.pop(future), future.result()
+        while numbers:
+            done, _ = wait(numbers, WAIT_SECONDS, FIRST_COMPLETED)  # Windows cannot interrupt an endless wait
+            if not done and self.watch:
+                self.watch()
+            for future in done:
+                yield numbers.pop(future), future.result()
 
     def preload(self, modules: Sequence[str]) -> None:
         """Have local workers import what they will need while this process is busy with something else."""
@@ -90,19 +95,3 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     finally:
         executor.shutdown(kill_workers=True)
         held.close()
-
-
-@contextmanager
-def cluster_pool(address: str) -> Iterator[Pool]:
-    require("distributed", "dask", "--scheduler")
-    from distributed import Client, KilledWorker
-
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise UserError("run.no_scheduler", address=address, cause=str(error)) from None
-    with client:
-        try:
-            yield Pool(client.get_executor(pure=False), remote=True)
-        except KilledWorker:
-            raise UserError("run.dask_workers_killed") from None

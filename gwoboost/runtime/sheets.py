@@ -2,9 +2,12 @@
 
 import csv
 import datetime
+import errno
 import math
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -64,7 +67,7 @@ def write_workbook(path: Path, sheets: dict[str, SheetRows]) -> None:
             cell.font = Font(bold=True)
         return cell if value else None
 
-    with atomic(path) as scratch, scratch.open("wb") as file:
+    with atomic(path) as scratch, scratch.open("wb") as file, _as_os_error():
         book = Workbook(write_only=True)
         for name, rows in sheets.items():
             sheet, rest = book.create_sheet(name), iter(rows)
@@ -75,6 +78,18 @@ def write_workbook(path: Path, sheets: dict[str, SheetRows]) -> None:
             for number, row in enumerate(chain(top, rest)):
                 sheet.append([stored(sheet, value, number == 0) for value in row])
         book.save(file)
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """lxml has an error of its own for a full disk, and openpyxl's half-closed sheets raise it again when collected."""
+    from lxml.etree import SerialisationError
+
+    try:
+        yield
+    except (SerialisationError, OSError) as error:
+        sys.unraisablehook = lambda _: None
+        raise error if isinstance(error, OSError) else OSError(errno.ENOSPC, str(error)) from None
 
 
 def _width(value: Any) -> int:

@@ -2,9 +2,11 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +17,19 @@ from ..runtime.files import atomic
 from .base import FORMAT, Record
 
 R = TypeVar("R", bound=Record)
-DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile)
+DAMAGE = (
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    EOFError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    TokenError,
+    SyntaxError,
+    RuntimeError,
+)
 
 
 def save(path: Path, record: Record, **extra: np.ndarray) -> None:

@@ -76,6 +76,7 @@ class TargetModel(Record):
     ensemble: Ensemble
     half_width: float | None
     alpha: AlphaWolf | None
+    sign: int = 0
 
 
 class Clock(Record):
@@ -93,6 +94,13 @@ class Series(Record):
     known_ahead: tuple[str, ...]
 
 
+class Habits(Record):
+    decimal: Literal[".", ","] | None = None
+    transpose: bool = False
+    encoding: str | None = None
+    letters: tuple[str, ...] = ()
+
+
 class Model(Record):
     method: str
     seed: int
@@ -103,3 +111,4 @@ class Model(Record):
     series: Series
     interval: float | None
     targets: tuple[TargetModel, ...]
+    habits: Habits = Field(default_factory=Habits)

@@ -56,6 +56,7 @@ class Run(Record):
     split: Literal["random", "chronological"]
     notes: list[str]  # as they were shown
     messages: list[Note]
+    files: dict[str, str] = {}  # the digest of each file that the report wrote
     timings: dict[str, float] = {}
     warnings: list[str] = []
     searches: dict[str, dict[str, float | int]] = {}

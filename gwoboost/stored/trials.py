@@ -13,6 +13,7 @@ class Part(Record):
     rows: ndarray  # numbered as the user sees them
     actual: ndarray
     times: ndarray | None = None  # of test rows in time order
+    units: ndarray | None = None  # a number that test rows share if they are one group, or of one moment
 
 
 class Predicted(Record):
@@ -64,6 +65,7 @@ class Outcome(Record):
     metrics: dict[str, dict[str, float]]
     spread: float  # the SD of the training rows' predictions
     workings: Workings | None = None
+    familiar_mse: float | None = None  # on the test rows without those in the trial's `outside`
 
 
 class Search(Record):
@@ -85,8 +87,19 @@ class Importance(Record):
     permutation: ndarray  # the rise from that, when each input is
 
 
+class Outside(Record):
+    """A test input well outside the training range."""
+
+    name: str
+    row: int
+    value: float
+
+
 class TargetTrial(Record):
     target: str
+    sign: int = 0  # that predictions were kept to
+    grouped: bool = False  # whether some rows were kept together
+    outside: tuple[Outside, ...] = ()  # the farthest few
     sizes: dict[str, int]  # train, calibration, test
     parts: dict[str, Part]
     variance: float  # of the training target

@@ -11,9 +11,9 @@ from ..config.resolving import resolve
 from ..config.schema import KEYS, UserSettings
 from ..config.sources import override, read_source
 from ..config.values import checked
-from ..data.split import split_kind
+from ..data.grouping import split_kind
 from ..experiment.claiming import new_folder, release
-from ..experiment.finding import newest_finished
+from ..experiment.finding import newest_finished, remember_run
 from ..experiment.folder import RunFolder
 from ..experiment.listening import Listener
 from ..experiment.opening import opening_notes
@@ -24,7 +24,7 @@ from ..experiment.runner import run_seeds
 from ..fit.settings import Optimisers
 from ..messages.errors import UserError
 from ..messages.language import speaking
-from ..messages.values import listing, say
+from ..messages.values import listing, say, warn
 from ..report.diagnosis import diagnosis
 from ..report.publish import publish
 from ..runtime.pools import Pool, local_pool
@@ -88,12 +88,15 @@ def start(
             targets=dataset.targets,
             split=split_kind(dataset, config.split)[0],
         )
+        remember_run(path)
         return _finish(folder, experiment, pool, listener)
 
 
-def resume(path: Path, pool: Pool, listener: Listener) -> Results:
+def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
     folder, experiment = RunFolder.open(path), None
     folder.refuse_edited_config()
+    for seed in folder.discard_damaged():
+        listener.note(warn("run.retraining", seed=seed))
     if folder.missing_seeds:
         experiment = prepare(folder.config, folder.seeds)
         for then, now in zip(folder.record.tables, experiment.dataset.hashed_readings(), strict=True):
@@ -101,40 +104,42 @@ def resume(path: Path, pool: Pool, listener: Listener) -> Results:
                 raise UserError("run.table_changed", path=now["path"])
     listener.note(say("run.already_saved", done=len(folder.seeds) - len(folder.missing_seeds), total=len(folder.seeds)))
     release(path)  # a run that was killed left its lock
-    return _finish(folder, experiment, pool, listener)
+    return _finish(folder, experiment, pool, listener, force)
 
 
-def report(path: Path, changes: UserSettings, pool: Pool, listener: Listener) -> Results:
+def report(path: Path, changes: UserSettings, pool: Pool, listener: Listener, force: bool) -> Results:
     folder = RunFolder.open(path)
     folder.refuse_edited_config()
     allowed = [key for key in KEYS if key.startswith("report.")]
     if other := [key for key in changes if key not in allowed]:
         raise UserError("run.needs_training", key=other[0], keys=listing(allowed))
     spec = replace(folder.config.report, **{key.removeprefix("report."): value for key, value in changes.items()})
-    return _write_up(Results.of(folder, replace(folder.config, report=spec)), pool, listener)
+    return _write_up(Results.of(folder, replace(folder.config, report=spec)), pool, listener, force)
 
 
-def _finish(folder: RunFolder, experiment: Experiment | None, pool: Pool, listener: Listener) -> Results:
+def _finish(
+    folder: RunFolder, experiment: Experiment | None, pool: Pool, listener: Listener, force: bool = False
+) -> Results:
     began = time.perf_counter()
     go_on = say("run.go_on", path=f'"{folder.path}"' if " " in str(folder.path) else folder.path)
     try:
         if experiment:
             run_seeds(experiment, folder, pool, listener)
             folder.update(timings={"training_seconds": time.perf_counter() - began})
-        return _write_up(Results.of(folder, folder.config), pool, listener)
+        return _write_up(Results.of(folder, folder.config), pool, listener, force)
     except KeyboardInterrupt:
         listener.note(say("run.interrupted", go_on=go_on))
         raise
     except UserError as error:
-        if len(folder.missing_seeds) == len(folder.seeds):
+        if len(folder.missing_seeds) == len(folder.seeds) or error.message.kind == "files.edited":
             raise
         raise UserError("run.failed_midway", cause=error.message, go_on=go_on) from None
 
 
-def _write_up(results: Results, pool: Pool, listener: Listener) -> Results:
+def _write_up(results: Results, pool: Pool, listener: Listener, force: bool) -> Results:
     listener.results(results)
     began, folder = time.perf_counter(), results.folder
-    warnings = publish(results, Pool() if pool.remote else pool)  # a cluster cannot write to this disk
+    warnings = publish(results, Pool() if pool.remote else pool, force)  # a cluster cannot write to this disk
     for warning in warnings:
         listener.note(warning)
     warnings += [note.message for note in folder.record.messages if note.level == "warning"] + diagnosis(results)

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..data.read.table import Table, read_table
+from ..data.read.table import Table
 from ..data.spec import DataSpec
-from ..messages.errors import UserError, concerning
+from ..messages.errors import UserError
 from ..messages.values import Message, listing, say
 from ..model.applying import Prediction, apply_model
+from ..model.matching import table_for
 from ..model.records import Model
 from ..model.table_writing import rows_to_write, write_predictions
+from ..runtime.ownership import own_output
 
 READING = ("sheet", "cells", "header", "transpose", "encoding", "decimal", "day_first", "features")
 SHOWN_REMARKS = 6
@@ -26,10 +28,16 @@ class WrittenTable:
     notes: list[Message]
 
 
-def predict_file(model: Model, source: Path, settings: dict[str, Any], out: Path | None, steps: int) -> WrittenTable:
+def predict_file(
+    model: Model, source: Path, settings: dict[str, Any], out: Path | None, steps: int, force: bool
+) -> WrittenTable:
     """`settings` say how to read the table."""
     spec, out = _reading(source, settings), _destination(source, out)
-    table = _with_stand_ins(read_table(spec, list(spec.features or model.columns)), model, spec.features)
+    with own_output(out, "predict", force):
+        return _predict(model, spec, _read_as_in_training(model, spec, settings), out, steps)
+
+
+def _predict(model: Model, spec: DataSpec, table: Table, out: Path, steps: int) -> WrittenTable:
     rows = rows_to_write(table, model)
     if not model.series.lags:  # in a series, a blank or summary row must stay out of the history
         notes = [note for note in table.notes if note.kind != "reading.skipped" or len(rows) == len(table.rows)]
@@ -37,6 +45,12 @@ def predict_file(model: Model, source: Path, settings: dict[str, Any], out: Path
     if spec.day_first is not None:
         model = replace(model, series=replace(model.series, day_first=spec.day_first))
     result = apply_model(model, table, steps)
+    if np.isnan(list(result.values.values())).all():
+        reasons = listing({str(message): None for message, _ in result.remarks}, 4, "semicolon")
+        advice = (
+            say("predict.add_history", rows=model.series.reach) if model.series.lags else say("predict.fill_inputs")
+        )
+        raise UserError("predict.nothing", path=spec.path, reasons=reasons, advice=advice)
     written = write_predictions(out, table, rows, model, result)
     return WrittenTable(out, written, table.notes + result.notes + _summary(table, result))
 
@@ -60,15 +74,22 @@ def _destination(source: Path, out: Path | None) -> Path:
     return out
 
 
-def _with_stand_ins(table: Table, model: Model, names: tuple[str, ...] | None) -> Table:
-    if names is None:
-        lettered = [say("predict.lettered", names=listing(model.features))]
-        return replace(table, notes=table.notes + lettered) if model.lettered and model.features else table
-    with concerning(table.source):
-        columns = table.select(names, "data.features")
-        if len(columns) != len(model.features):
-            raise UserError("predict.stand_ins", names=listing(model.features))
-    return replace(table, aliases={name: column.name for name, column in zip(model.features, columns, strict=True)})
+def _read_as_in_training(model: Model, spec: DataSpec, settings: dict[str, Any]) -> Table:
+    """The training table's habits stand in for --set, unless this file shows that it does not share them."""
+    habits = {name: getattr(model.habits, name) for name in ("decimal", "transpose", "encoding")}
+    habits = {name: value for name, value in habits.items() if value and f"data.{name}" not in settings}
+    try:
+        table = table_for(model, replace(spec, **habits))
+    except UserError as error:
+        habits.pop("transpose", None)
+        habits.pop("encoding", None)
+        try:
+            table = table_for(model, replace(spec, **habits))
+        except UserError:
+            raise error from None
+    if "decimal" in habits and table.grid.shown_decimal not in (None, habits["decimal"]):
+        return table_for(model, replace(replace(spec, **habits), decimal=None))
+    return table
 
 
 def _summary(table: Table, result: Prediction) -> list[Message]:

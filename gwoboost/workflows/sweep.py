@@ -42,7 +42,8 @@ def sweep(
             listener.note(warn("run.sweep_ties", method=config.main))
         write_frame(path / "sweep.csv", scores)
         # Another split would test on the rows that chose these settings.
-        best = {"split.seed": config.seed} | override(settings, grid[int(scores["rank"].argmin())])
+        best = override(settings, grid[int(scores["rank"].argmin())])
+        best["split.seed"] = config.seed if config.split.seed is None else config.split.seed
         write_text(path / "best.yaml", dump(best, path))
         draw(sweep_chart(scores, list(grid[0]), scoring.metric), path)
     return Swept(sweep_table(scores, list(grid[0]), scoring.metric), path / "best.yaml")

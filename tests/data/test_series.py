@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from gwoboost import UserError
 from gwoboost.data.dataset import load_dataset
+from gwoboost.data.grouping import splitter_for
 from gwoboost.data.read.dates import parse_times
 from gwoboost.data.spec import DataSpec, SplitSpec
 from gwoboost.data.split import split_rows
@@ -99,5 +100,6 @@ def test_a_lag_never_spans_a_gap(lost, timed, horizon):
 
 
 def test_training_calibration_and_test_rows_follow_one_another():
-    split = split_rows(dataset(hourly(), lags=2, horizon=4), 0, SplitSpec(), 0.8, 0)
+    found = dataset(hourly(), lags=2, horizon=4)
+    split = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0.8, 0)
     assert split.train.max() + 4 == split.calibration.min() and split.calibration.max() + 4 == split.test.min()

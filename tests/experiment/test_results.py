@@ -2,10 +2,10 @@ import re
 
 import numpy as np
 import pytest
-from helpers import made_up, read
+from helpers import made_up, page, read
 from scipy import stats
 
-from gwoboost.experiment.stats import holm
+from gwoboost.experiment.stats import diebold_mariano, holm
 
 
 def test_compare_writes_the_tests_of_its_own_metrics(run, table):
@@ -43,4 +43,7 @@ def test_a_shared_test_set_is_tested_over_its_rows(run, table, setting, name):
     rows = read("out/predictions.csv").query("part == 'test'").eval("loss = (predicted - actual) ** 2")
     losses = rows.pivot_table(index="row", columns="method", values="loss")
     test = read("out/tests.csv").iloc[0]
-    assert (test.test, test.p) == (name, pytest.approx(stats.ttest_rel(losses.bp, losses.linear).pvalue))
+    in_order = diebold_mariano((losses.bp - losses.linear).to_numpy(), 1).p
+    expected = in_order if name == "diebold-mariano" else stats.ttest_rel(losses.bp, losses.linear).pvalue
+    assert (test.test, test.p) == (name, pytest.approx(expected))
+    assert "p over seeds" in page()  # the verdict rests on it too

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from helpers import made_up
 from scipy import stats
+from scipy.signal import lfilter
 
 from gwoboost.core.metrics import rmse
 from gwoboost.core.splitters.shuffled import Shuffled
@@ -27,11 +28,28 @@ def test_nadeau_bengio_worked_example():
     assert paired_t(np.zeros(5), 0.25).p == 1
 
 
-def test_diebold_mariano_worked_example():
-    # γ0 = 42/8 and γ1 = 3.25/8; Harvey's factor for n = 8 and h = 2 is √(5.25/8).
-    statistic = 2.5 / np.sqrt((42 + 2 * 3.25) / 64) * np.sqrt(5.25 / 8)
-    assert diebold_mariano(DIFFERENCES, 2).p == pytest.approx(2 * stats.t.sf(statistic, 7))
-    assert diebold_mariano(DIFFERENCES, 1).p == pytest.approx(stats.ttest_1samp(DIFFERENCES, 0).pvalue)
+@pytest.mark.parametrize(
+    ("moving", "memory", "horizon", "most"),
+    [([1], 0, 1, 0.07), ([1], 0.9, 1, 0.08), ([1] * 6, 0, 6, 0.07), ([1, -0.6], 0.9, 1, 0.11)],
+    ids=["independent", "AR", "six steps ahead", "AR under noise"],
+)
+def test_diebold_mariano_keeps_its_size_under_autocorrelation(moving, memory, horizon, most):
+    losses = lfilter(moving, [1, -memory], np.random.default_rng(0).normal(size=(1000, 700)))[:, 100:]
+    assert np.mean([diebold_mariano(row, horizon).p < 0.05 for row in losses]) < most
+
+
+def test_diebold_mariano_finds_the_known_variance_and_a_real_difference():
+    losses = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=20_000))
+    found = diebold_mariano(losses + 0.2, 1)
+    assert (found.high - found.mean) / 1.96 == pytest.approx(5 / np.sqrt(20_000), rel=0.12)  # σ / (1 - ρ) / √n
+    assert found.p < 0.001
+
+
+def test_the_paired_t_and_holm_keep_their_size():
+    draws = np.random.default_rng(0).normal(size=(600, 4, 12))
+    p = np.array([[paired_t(row).p for row in family] for family in draws])
+    assert 0.035 < np.mean(p < 0.05) < 0.065
+    assert np.mean([holm(family).min() < 0.05 for family in p]) < 0.07
 
 
 def test_holm_worked_example():

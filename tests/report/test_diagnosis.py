@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import made_up, page, record
+from helpers import held_out, made_up, page, record
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
@@ -27,3 +27,22 @@ def test_each_failure_is_diagnosed(run, table, sets, fault):
     table.to_csv("table.csv", index=False)
     assert fault in run(*sets).err
     assert fault in page()
+
+
+def test_inputs_outside_the_training_range_are_named_and_not_called_overfitting(run, table):
+    run("methods=[bp]", out="first")
+    row = held_out("first", "bp").row.iloc[0]
+    table.loc[row - 2, ["b", "y"]] = 40, 45
+    table.to_csv("table.csv", index=False)
+    notes = run("methods=[bp]").err
+    assert f"B{row} (b = 40)" in notes and "overfitting" not in notes
+
+
+def test_every_network_is_diagnosed_without_advice_that_it_already_follows(run, table):
+    notes = run("recipe=classic", "bp.decay=10").err
+    assert "BP, GWO-BP and GWO-BP-AdaBoost: the predictions have collapsed" in notes and "trainer: lm" not in notes
+
+
+def test_boosting_that_multiplies_the_error_is_named(run, table):
+    members = "boost.members=[{trainer: gd, epochs: 1}]"
+    assert "boosting made the test error" in run("recipe=classic", "methods=[bp, bp-adaboost]", members).err

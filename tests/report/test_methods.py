@@ -1,5 +1,13 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
-from helpers import page
+from helpers import QUICK, TUNED, page
+from scipy.signal import lfilter
+
+from gwoboost import Optimiser, compare
+from gwoboost.experiment.folder import RunFolder
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
@@ -9,3 +17,48 @@ def test_the_methods_paragraph_says_what_ran(run, table):
     for fact in ("Kennedy", "AdaBoost.RT", "Bayesian", "7 tanh", "12 fitness evaluations", "64 for training"):
         assert fact in page()
     assert "Mirjalili" not in page() and "Drucker" not in page()
+
+
+def test_each_target_has_its_own_row_counts_and_constant_columns_are_no_inputs(run, table):
+    table.assign(k=1, z=(table.a + table.b**2).where(table.index >= 30)).to_csv("table.csv", index=False)
+    run("data.target=[y, z]", "methods=[bp]")
+    assert "y and z from a, b and c." in page()
+    assert (
+        "For y: The rows were split at random into 64" in page()
+        and "For z: The rows were split at random into 40" in page()
+    )
+
+
+def test_lags_are_given_by_their_distance_from_the_predicted_time(run, table):
+    notes = run("data.lags=3", "data.horizon=24", "methods=[bp]").err
+    assert "t−24, t−25, t−26" in notes and "t−24, t−25, t−26" in page()
+
+
+def test_the_text_follows_the_ensembles_that_ran(run, table):
+    run("recipe=classic", "methods=[bp-average]")
+    assert "plain mean" in page() and "median" not in page() and "were also among its fitted rows" in page()
+    run(*TUNED, "methods=[gwo-bp]", out="tuned")
+    assert "Each network of" not in page("tuned")
+
+
+def test_a_users_class_is_not_credited_to_a_paper(table):
+    class Mine(Optimiser):
+        def ask(self, progress):
+            return self.pack / 2
+
+    settings = dict(item.split("=") for item in QUICK) | {"methods": ["igwo-bp"]}
+    compare("table.csv", 1, settings=settings, optimisers={"igwo": Mine}, jobs=1, out="out")
+    assert "an optimiser of our own" in page() and "Nadimi" not in page()
+
+
+def test_a_tie_and_a_single_test_row_are_called_what_they_are(run, table):
+    printed = run("recipe=classic", "methods=[gwo-bp, pso-bp]", "search.iterations=0", "split.test=1").out
+    assert "GWO-BP and PSO-BP tie" in printed and "only one test row" in printed
+
+
+def test_importance_in_a_series_is_that_of_the_real_lag(run):
+    y = lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=1500))
+    pd.DataFrame({"y": y}).to_csv("table.csv", index=False)
+    run("data.lags=1", "methods=[bp]")
+    (rise,) = RunFolder.open(Path("out")).trial(0).targets[0].importance.permutation
+    assert rise == pytest.approx(np.sqrt(1 + 2 * 0.81 / 0.19) - 1, rel=0.2)

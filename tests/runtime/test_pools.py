@@ -33,8 +33,18 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, run, 
 
 
 def test_an_unreachable_scheduler_gets_a_message(cli, table, monkeypatch):
-    monkeypatch.setattr("gwoboost.runtime.pools.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("gwoboost.runtime.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nothing else is there, but not listening
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert "No Dask scheduler" in cli("compare", "table.csv", "--scheduler", address, code=2).err
+
+
+def test_an_idle_scheduler_is_announced_and_a_dead_one_gets_a_message(table):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster, Path("log").open("wb") as log:
+        process = subprocess.Popen([*COMPARE, "--scheduler", cluster.scheduler_address], stderr=log)
+        wait_for(lambda: b"no workers" in Path("log").read_bytes() or process.poll() is not None)
+    assert process.wait(120) == 2
+    assert b"stopped answering" in Path("log").read_bytes() and b"Traceback" not in Path("log").read_bytes()

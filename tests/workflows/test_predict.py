@@ -105,3 +105,43 @@ def test_a_workbook_with_a_title_is_predicted_like_a_clean_one(cli, run, table):
     cli("predict", "out", "new.xlsx")
     header, row = load_workbook("new_predicted.xlsx").active.values
     assert (header[-1], row[-1]) == ("predicted_y", pytest.approx(load_model("out").predict([[0.1, 0.2, 0.3]])[0]))
+
+
+@pytest.mark.parametrize("folder", ["final", "deep/er/final"])
+def test_the_newest_run_may_have_gone_to_out(cli, run, table, folder):
+    run(out="runs/older")
+    run("methods=[bp]", out=folder)
+    assert f"{Path(folder, 'model.npz')} (bp)" in cli("predict", "model.npz", "table.csv").out
+    assert str(Path(folder)) in cli("compare", "--seeds=2", "--jobs=1").err
+
+
+def test_a_model_remembers_its_decimal_mark_unless_the_file_shows_another(cli, run):
+    rows = "".join(f"{area:,};{area * 0.3:.0f}\n".replace(",", ".") for area in range(400, 3000, 70))
+    run("data.decimal=,", "data.features=[area]", "methods=[bp]", source=write("table.csv", "area;price\n" + rows))
+    for text in ("area;id\n2.269;a\n", "area;id\n2269.00;a\n2.5;b\n"):
+        cli("predict", "out", write("new.csv", text), "-o", "p.csv")
+        assert read("p.csv").predicted_price[0] == pytest.approx(680, rel=0.05)
+
+
+def test_a_model_remembers_that_samples_were_in_columns(cli, run, table):
+    table.T.to_csv("turned.csv", header=False)
+    run("data.transpose=true", "methods=[bp]", source="turned.csv")
+    for name in ("turned.csv", "table.csv"):
+        cli("predict", "out", name, "-o", "p.csv")
+        assert read("p.csv").predicted_y.to_numpy() == pytest.approx(load_model("out").predict(table))
+
+
+def test_a_headerless_table_with_another_leading_column_is_refused(cli, run, table):
+    table.to_csv("table.csv", index=False, header=False)
+    run("methods=[bp]")
+    table[["a", "b", "c"]].to_csv("fits.csv", index=False, header=False)
+    cli("predict", "out", "fits.csv")
+    for columns in (["a", "b", "c", "y"], ["a", "b", "c"]):
+        table[columns].to_csv("shifted.csv", header=False)
+        assert "data.features" in cli("predict", "out", "shifted.csv", code=2).err
+
+
+def test_predicting_no_row_is_an_error_that_says_why(cli, run, table):
+    run("data.lags=3", "methods=[bp]")
+    assert "Include the history" in cli("predict", "out", write("new.csv", "a,b,c,y\n1,1,1,\n0,0,0,\n"), code=2).err
+    assert not Path("new_predicted.csv").exists()

@@ -1,4 +1,5 @@
 import errno
+import json
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import psutil
 import pytest
 from helpers import COMPARE, SEEDS, SLOWER, record, same_tables, wait_for, write
 
+from gwoboost import UserError
 from gwoboost.experiment.claiming import claim_folder
 
 
@@ -72,3 +74,33 @@ def test_a_locked_workbook_or_full_disk_costs_no_finished_seed(cli, run, table, 
     cli("resume", "cut", "--jobs=1")
     run(seeds=2)
     assert same_tables("cut", "out")
+
+
+def test_only_one_of_two_runs_gets_a_folder():
+    claim_folder(Path("out"), "first")  # and has written nothing yet
+    with pytest.raises(UserError, match="already holds"):
+        claim_folder(Path("out"), "second")
+
+
+def test_a_damaged_trial_is_trained_again(cli, run, table):
+    run(seeds=2)
+    before, file = Path("out/metrics.csv").read_bytes(), Path("out/trials/seed-1.npz")
+    file.write_bytes(file.read_bytes()[:500])
+    assert "gwoboost resume" in cli("report", "out", "--jobs=1", code=2).err
+    assert "trained again" in cli("resume", "out", "--jobs=1").err
+    assert Path("out/metrics.csv").read_bytes() == before
+
+
+def test_a_record_that_lacks_any_key_is_read_or_named(cli, run, table):
+    run("methods=[bp]")
+    whole = record()
+    for key in ("format", "started", "set_keys", "settings_sha256", "seeds", "tables", "split", "messages"):
+        write("out/run.json", json.dumps({name: value for name, value in whole.items() if name != key}))
+        assert f"({key} is missing" in cli("resume", "out", "--jobs=1", code=2).err
+
+
+def test_an_added_test_table_counts_as_an_edit(cli, run, table):
+    run("methods=[bp]")
+    text = Path("out/config.yaml").read_text(encoding="utf-8")
+    write("out/config.yaml", text.replace("test_path: null", "test_path: ../table.csv"))
+    assert "has been edited" in cli("resume", "out", "--jobs=1", code=2).err

@@ -18,3 +18,10 @@ def test_sweep_picks_from_training_rows_alone(cli, run, table):
     assert set(held_out("seeds").row) == set(held_out().row)  # no seed tests on a row that the sweep saw
     assert set(read("seeds/tests.csv").test) == {"paired-t"}
     assert Path("first/sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_sweep_of_a_saved_config_still_pins_its_split(cli, run, table):
+    run("methods=[bp]", "seed=4")
+    cli("sweep", "out/config.yaml", "bp.hidden=2,3", "--folds=2", "--jobs=1", "--out=swept")
+    cli("compare", "swept/best.yaml", "--seeds=3", "--jobs=1", "--out=seeds")
+    assert set(held_out("seeds", "bp").row) == set(held_out(method="bp").row)

@@ -34,6 +34,7 @@ class Grid:
     left: int = 0
     transposed: bool = False
     delimited: bool = False
+    shown_decimal: str | None = None  # the mark that some number in the file shows beyond doubt
     variables: dict[int, str] = field(default_factory=dict)  # of a .mat file, by column
     notes: tuple[Message, ...] = ()
 

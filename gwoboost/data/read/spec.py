@@ -14,3 +14,13 @@ class ReadSpec:
     transpose: bool = False
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a model's training table was written, which tables to predict are likely to share."""
+
+    decimal: Literal[".", ","] | None = None
+    transpose: bool = False
+    encoding: str | None = None
+    letters: tuple[str, ...] = ()  # of its columns, if it had no header

@@ -64,7 +64,8 @@ def read_text(spec: ReadSpec) -> Grid:
         width = max(map(len, head), default=0)
         check_grid_size(int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n"))), width)
         cells = np.array([row + [""] * (width - len(row)) for row in head], object).reshape(len(head), width)
-        decimal = spec.decimal or decimal_mark(cells.ravel()[-5000:].tolist()) or _usual_decimal(delimiter, cells)
+        shown = decimal_mark(cells.ravel()[-5000:].tolist())
+        decimal = spec.decimal or shown or _usual_decimal(delimiter, cells)
         grid = Grid.of_cells(cells, decimal)
         if len(head) == HEAD_ROWS and width:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):  # we read mixed cells
@@ -77,7 +78,7 @@ def read_text(spec: ReadSpec) -> Grid:
         for row in rows():
             yield [n if "," in cell and (n := read_cell(cell, ",")[1]) == n else cell for cell in row]
 
-    return replace(grid, written=with_points if decimal == "," else rows, delimited=True)
+    return replace(grid, written=with_points if decimal == "," else rows, delimited=True, shown_decimal=shown)
 
 
 def _delimiter(lines: list[str]) -> str:

@@ -55,7 +55,8 @@ def _read_sheet(book: CalamineWorkbook, name: str, decimal: str | None, merged: 
     for (top, left), (bottom, right) in (sheet.merged_cell_ranges or []) if merged else []:
         if left == right:  # a value merged down a column belongs to each of its rows
             cells[top : bottom + 1, left : left + 1] = cells[top : top + 1, left : left + 1]
-    return replace(Grid.of_cells(cells, decimal or decimal_mark(cells[:200].ravel().tolist())), sheet=name)
+    shown = decimal_mark(cells[:200].ravel().tolist())
+    return replace(Grid.of_cells(cells, decimal or shown), sheet=name, shown_decimal=shown)
 
 
 def _survey_package(path: Path) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...data.series import lag_names
 from ...experiment.results import Results
 from ...messages.values import Message, listed, say
+from ...stored.trials import TargetTrial
 from ..naming import span
 from .facts import every_trial
 
@@ -47,9 +48,21 @@ def split_text(results: Results) -> Iterator[Message]:
         yield first
     else:
         yield from (say("method.for_target", target=target, text=sentence) for target, sentence in sentences.items())
+    if kind == "random" and config.data.group:
+        yield say("method.groups_together", name=config.data.group)
+    elif kind == "random" and any(trial.grouped for trial in every_trial(results)):
+        yield say("method.twins_together")
     if len(seeds) == 1:
         yield say("method.seed", seed=seeds[0])
     else:
         yield say("method.seeds", count=len(seeds), first=seeds[0], last=seeds[-1])
         yield say("method.one_split" if results.shared_test else "method.own_splits")
     yield say("method.no_leak")
+    for sign, wording in ((1, "method.never_negative"), (-1, "method.never_positive")):
+        if targets := [target for target, trials in results.trials.items() if _was_clipped(trials[0], sign)]:
+            yield say(wording, targets=listed(targets))
+
+
+def _was_clipped(trial: TargetTrial, sign: int) -> bool:
+    predictions = [part.values for outcome in trial.outcomes.values() for part in outcome.predicted.values()]
+    return trial.sign == sign and any((values == 0).any() for values in predictions)

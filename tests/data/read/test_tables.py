@@ -182,7 +182,7 @@ def test_a_copy_of_the_target_and_duplicated_rows_are_warned_of(cli):
     frame = made_up(30)
     frame.assign(a=frame.y * 1000).iloc[[*range(30)] * 2].to_csv("table.csv", index=False)
     printed = cli("check", "table.csv").out
-    assert "a is nearly a copy" in printed and "duplicate a training row" in printed
+    assert "a is nearly a copy" in printed and "60 rows form 30 groups" in printed
 
 
 def test_input_past_a_limit_is_refused():
