@@ -1,4 +1,4 @@
-"""`recipe: tuned` on awkward made-up tables: mean RMSE on 1,000 fresh rows, over five seeds.
+"""Made-up tables of awkward kinds: RMSE on fresh rows, as the mean of five seeds.
 
 python benchmarks/awkward.py
 """
@@ -8,25 +8,38 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from measuring import made_up, markdown
-from scoring import errors
+from scoring import predictions
 
+from gwoboost.core.metrics import rmse
 from gwoboost.runtime.pools import local_pool
 
-ROWS = {"30 rows": 30, "50 rows, 400 features": 50, "5% outliers": 500, "linear": 500, "linear, 60 rows": 60}
+METHODS = [f"{recipe}:gwo-bp-adaboost" for recipe in ("robust", "classic", "tuned")] + ["catboost", "ridge"]
+ROWS = {"trend": 40, "spectra": 50, "wild input": 60, "wild target": 60, "heavy tail": 80, "linear": 60}
+
+
+def table_of(case: str, seed: int) -> np.ndarray:
+    """The training rows come first. Wild cells are among them only, so the error is against the truth."""
+    rng, rows = np.random.default_rng(seed), ROWS[case]
+    table = made_up(rows + (10 if case == "trend" else 1000), 5, seed).to_numpy(copy=True)
+    if case == "trend":  # 40 years, and the next ten
+        table[:, 0] = np.arange(len(table))
+        table[:, -1] = 100 + 12 * table[:, 0] + rng.normal(0, 5, len(table))
+    elif case == "spectra":  # five overlapping peaks on 400 wavelengths, whose heights are the causes
+        peaks = np.exp(-(((np.linspace(0, 1, 400) - rng.random((5, 1))) / 0.1) ** 2))
+        table = np.c_[table[:, :-1] @ peaks + rng.normal(0, 0.05, (len(table), 400)), table[:, -1]]
+    elif case.startswith("wild"):
+        table[5, 0 if case == "wild input" else -1] = 1000
+    elif case == "heavy tail":
+        table[:, -1] = np.exp(2 * table[:, 0] + rng.normal(size=len(table)))
+    else:
+        table[:, -1] = table[:, :-1] @ rng.normal(size=5) + rng.normal(0, 0.1, len(table))
+    return table
 
 
 def score(task: tuple[str, int]) -> dict[str, float]:
-    case, seed = task
-    rng, rows = np.random.default_rng(seed), ROWS[case]
-    table = made_up(rows + 1000, 5, seed).to_numpy(copy=True)
-    if "400" in case:  # spectra: five overlapping peaks, whose heights are the causes
-        peaks = np.exp(-(((np.linspace(0, 1, 400) - rng.random((5, 1))) / 0.1) ** 2))
-        table = np.c_[table[:, :-1] @ peaks + rng.normal(0, 0.05, (len(table), 400)), table[:, -1]]
-    if "outliers" in case:  # in the training rows only, so the error is against the truth
-        table[: rows // 20, -1] += rng.normal(0, 10, rows // 20)
-    if "linear" in case:
-        table[:, -1] = table[:, :-1] @ rng.normal(size=5) + rng.normal(0, 0.1, len(table))
-    return errors(["bp", "gwo-bp-adaboost", "linear", "catboost"], table[:rows], table[rows:], seed)
+    train, test = np.split(table_of(*task), [ROWS[task[0]]])
+    found = predictions(METHODS, train, test[:, :-1], task[1]) | {"the mean": train[:, -1].mean()}
+    return {name: rmse(test[:, -1], values) for name, values in found.items()}
 
 
 if __name__ == "__main__":

@@ -1,34 +1,52 @@
-"""Fits methods on the same rows and gives each one's test RMSE."""
+"""Fits methods on the same rows and gives each one's predictions."""
 
+import warnings
+from typing import Any
+
+import numpy as np
 from numpy import ndarray
 
 from gwoboost.config.resolving import settings_of
-from gwoboost.core.metrics import rmse
-from gwoboost.fit.baselines import fit_baseline
+from gwoboost.core.signs import kept_sign, with_sign
+from gwoboost.data.fingerprints import fingerprints
+from gwoboost.data.grouping import unordered_splitter
 from gwoboost.fit.fitter import Fitter
+from gwoboost.fit.problem import Problem
 from gwoboost.fit.settings import Method
 from gwoboost.runtime.pools import one_thread
 
-TREES = ["catboost", "xgboost", "random-forest"]
 
-
-def errors(methods: list[str], train: ndarray, test: ndarray, seed: int) -> dict[str, float]:
-    """The target is the last column. Networks use `recipe: tuned`; the others, their library's defaults."""
+def predictions(methods: list[str], train: ndarray, x_test: ndarray, seed: int) -> dict[str, ndarray]:
+    """The target is the last column. A method is recipe:name, or a peer."""
     x, y = train[:, :-1], train[:, -1]
-    fitter, found = Fitter(x, y, settings_of({"recipe": "tuned"}), seed), {}
-    with one_thread():
+    problem = Problem(x, y, unordered_splitter(len(y), [fingerprints(x.T)]), seed)
+    fitters = {recipe: Fitter(problem, settings_of({"recipe": recipe})) for recipe in ("robust", "classic", "tuned")}
+    found = {}
+    with one_thread(), warnings.catch_warnings(action="ignore"):
         for name in methods:
-            if method := Method.parse(name):
-                predict = fitter.fit(method).ensemble.predict
-            elif name == "catboost":
-                from catboost import CatBoostRegressor
-
-                predict = CatBoostRegressor(verbose=0, thread_count=1, allow_writing_files=False).fit(x, y).predict
-            elif name == "xgboost":
-                from xgboost import XGBRegressor
-
-                predict = XGBRegressor(n_jobs=1).fit(x, y).predict
+            recipe, _, network = name.partition(":")
+            if method := Method.parse(network):
+                values = fitters[recipe].fit(method).ensemble.predict(x_test)
+                found[name] = with_sign(values, kept_sign(y, in_time_order=False))
             else:
-                predict = fit_baseline(name, x, y, seed)
-            found[name] = rmse(test[:, -1], predict(test[:, :-1]))
+                found[name] = _peer(name, x.shape[1], seed).fit(x, y).predict(x_test)
     return found
+
+
+def _peer(name: str, inputs: int, seed: int) -> Any:
+    from sklearn.ensemble import ExtraTreesRegressor
+    from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+    from sklearn.linear_model import RidgeCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    if name == "catboost":
+        from catboost import CatBoostRegressor
+
+        return CatBoostRegressor(verbose=0, thread_count=1, allow_writing_files=False, random_seed=seed)
+    kernel = kernels.ConstantKernel() * kernels.Matern(np.full(inputs, inputs**0.5), nu=2.5) + kernels.WhiteKernel(0.1)
+    return {
+        "extra-trees": ExtraTreesRegressor(random_state=seed),
+        "ridge": make_pipeline(StandardScaler(), RidgeCV(np.logspace(-4, 4, 30))),
+        "gaussian-process": make_pipeline(StandardScaler(), GaussianProcessRegressor(kernel, normalize_y=True)),
+    }[name]

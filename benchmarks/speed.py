@@ -17,8 +17,10 @@ from measuring import NO_FIGURES, gwoboost, markdown, process
 
 def measure(table: Path, seeds: int, scratch: Path) -> dict[str, object]:
     plain = process(sys.executable, Path(__file__).with_name("plain_numpy.py"), table)
-    run = gwoboost("run", table, "--out", scratch / "run", sets=NO_FIGURES)
-    compare = gwoboost("compare", table, "--seeds", seeds, "--out", scratch / "compare", sets=NO_FIGURES)
+    run = gwoboost("run", table, "--out", scratch / "run", sets=(*NO_FIGURES, "recipe=classic"))
+    compare = gwoboost(
+        "compare", table, "--seeds", seeds, "--out", scratch / "compare", sets=(*NO_FIGURES, "recipe=classic")
+    )
     tuned = gwoboost("run", table, "--out", scratch / "tuned", sets=(*NO_FIGURES, "recipe=tuned"))
     record = json.loads((scratch / "compare" / "run.json").read_text(encoding="utf-8"))
     return {

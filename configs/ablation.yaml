@@ -1,5 +1,5 @@
 # What each part adds: random-bp is the control for the search, and -average the control for boosting.
-# Run it with `gwoboost compare`; add `--set recipe=tuned` for the same question under that recipe.
+# Run it with `gwoboost compare`; add `--set recipe=classic` for the same question under the article's recipe.
 data:
   path: ../data/boston.csv
   target: MEDV

@@ -1,5 +1,5 @@
-# The classic recipe on the Boston housing table. Only data.path is required.
-# For the lowest error instead of the published method, add `recipe: tuned`.
+# The default recipe on the Boston housing table. Only data.path is required.
+# For the method exactly as published, see article.yaml.
 data:
   path: ../data/boston.csv
   target: MEDV

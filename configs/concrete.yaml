@@ -1,5 +1,6 @@
 # Li & Zhu's (2013) BP-AdaBoost on Concrete: 1,000 training and 30 test rows.
 # The ten members are our substitute for the paper's table 4; see docs/methods.md.
+recipe: classic
 data:
   path: ../data/concrete.xlsx
   target: strength

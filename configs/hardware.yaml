@@ -1,5 +1,6 @@
 # Li & Zhu's (2013) BP-AdaBoost on Computer Hardware: 169 training and 40 test rows.
 # The ten members are our substitute for the paper's table 4; see docs/methods.md.
+recipe: classic
 data:
   path: ../data/hardware.csv
   features: [MYCT, MMIN, MMAX, CACH, CHMIN, CHMAX]

@@ -40,7 +40,7 @@ class BPRegressor(RegressorMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        recipe: str = "classic",
+        recipe: str = "robust",
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,
@@ -86,7 +86,7 @@ class GWOBPRegressor(BPRegressor):
     def __init__(
         self,
         *,
-        recipe: str = "classic",
+        recipe: str = "robust",
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,
@@ -108,7 +108,7 @@ class GWOBPAdaBoostRegressor(BPRegressor):
     def __init__(
         self,
         *,
-        recipe: str = "classic",
+        recipe: str = "robust",
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,

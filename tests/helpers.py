@@ -19,6 +19,7 @@ from gwoboost.fit.problem import Problem
 ROOT = Path(__file__).parents[1]
 GWOBOOST = [sys.executable, "-m", "gwoboost"]
 QUICK = ("search.population=4", "search.iterations=2", "search.epochs=4", "boost.learners=3", "report.figures=false")
+CLASSIC = ("recipe=classic",)
 TUNED = ("recipe=tuned", "bp.epochs=8", "search.iterations=1")
 
 

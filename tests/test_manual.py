@@ -11,6 +11,7 @@ from gwoboost.config.schema import KEYS
 from gwoboost.config.sources import read_sets, read_source
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CLASSIC = {"recipe": "classic"}
 
 
 def read_any(path):
@@ -26,7 +27,8 @@ def test_the_config_page_lists_every_key_with_its_default():
     listed, table = dict(re.findall(r"^\| `([\w.]+)` \| (.+?) \|", page, re.M)), {"data.path": Path()}
     assert listed.keys() == KEYS.keys()
     typed = read_sets([f"{key}={value.strip('`')}" for key, value in listed.items() if value[0] == "`"])
-    assert len(typed) == len(KEYS) - 2 and resolve(typed | table) == resolve(table)
+    assert len(typed) == len(KEYS) - 2 and resolve(typed | table | CLASSIC) == resolve(table | CLASSIC)
+    assert typed["recipe"] == resolve(table).recipe
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -62,7 +64,7 @@ def test_the_manuals_commands_run(cli, name):
 
 def test_the_python_examples_run(cli, capsys):
     cli("init", "--example", "boston")
-    write("boston.yaml", "data: {path: boston.csv}\nreport: {figures: false}")
+    write("boston.yaml", "data: {path: boston.csv}\nrecipe: classic\nreport: {figures: false}")
     for block in blocks(ROOT / "docs" / "python.md", "python"):
         exec(block, {"__name__": "__main__"})
     assert float(capsys.readouterr().out.split()[0]) > 0.6

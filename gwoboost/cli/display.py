@@ -60,6 +60,7 @@ class Display(Listener):
 
     def results(self, results: Results) -> None:
         self.close()
+        print(say("progress.recipe", recipe=results.config.recipe))
         for target in results.trials:
             tables = [metric_table(results, target, part, str) for part in ("train", "test")]
             tables += [tests_table(results, target, str)] if results.against_main(target) else []

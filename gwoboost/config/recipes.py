@@ -5,7 +5,8 @@ from typing import Any
 
 from ..core.train.spec import SECOND_ORDER, BPSpec
 from ..fit.spaces.designs import SMALL_CHOICES, SMALL_EPOCHS, USUAL, DesignSpace
-from .schema import UserSettings
+from ..fit.spaces.relevance import RelevanceSpace
+from .schema import Config, UserSettings
 
 TUNED: dict[str, Any] = {f"bp.{name}": value for name, value in USUAL.items()} | {
     "bp.epochs": 200,
@@ -15,6 +16,7 @@ TUNED: dict[str, Any] = {f"bp.{name}": value for name, value in USUAL.items()} |
     "bp.validation": 0.0,
     "bp.start": "small",
     "bp.scaling": "standard",
+    "bp.tame": True,
     "search.population": 8,
     "search.iterations": 2,
     "search.epochs": 80,
@@ -25,15 +27,42 @@ TUNED: dict[str, Any] = {f"bp.{name}": value for name, value in USUAL.items()} |
     "boost.combine": "mean",
 }
 
+ROBUST: dict[str, Any] = {
+    "bp.hidden": "auto",
+    "bp.epochs": 60,
+    "bp.sample": 10_000,
+    "bp.goal": 0.0,
+    "bp.validation": 0.0,
+    "bp.decay": "auto",
+    "bp.start": "small",
+    "bp.scaling": "balanced",
+    "bp.rank": 0.5,
+    "bp.bypass": True,
+    "bp.tame": True,
+    "search.population": 12,
+    "search.iterations": 9,
+    "search.bound": 1.0,
+    "search.epochs": 20,
+    "search.fitness": "validation",
+    "boost.rate": 0.05,
+    "boost.sampling": "weights",
+    "boost.combine": "mean",
+}
+
 
 def with_defaults(settings: UserSettings) -> dict[str, Any]:
     """The user's settings override the recipe, and are not searched."""
-    return RECIPES[settings.get("recipe", "classic")](settings)
+    return RECIPES[settings.get("recipe", Config.recipe)](settings)
 
 
 def _classic(settings: UserSettings) -> dict[str, Any]:
     defaults = {"boost.combine": "mean"} if settings.get("boost.rule") == "rt" else {}
     return defaults | settings
+
+
+def _robust(settings: UserSettings) -> dict[str, Any]:
+    searched = tuple(gene for gene in RelevanceSpace.genes if f"bp.{gene}" not in settings)
+    return ROBUST | {"search.over": searched} | settings
 
 
 def _tuned(settings: UserSettings) -> dict[str, Any]:
@@ -63,4 +92,4 @@ def _trainer_defaults(trainer: str) -> dict[str, Any]:
     return (small if trainer in SECOND_ORDER else {}) | {"decay": 0.0, "validation": BPSpec.validation}
 
 
-RECIPES: dict[str, Callable[[UserSettings], dict[str, Any]]] = {"classic": _classic, "tuned": _tuned}
+RECIPES: dict[str, Callable[[UserSettings], dict[str, Any]]] = {"robust": _robust, "classic": _classic, "tuned": _tuned}

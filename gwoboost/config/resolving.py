@@ -26,6 +26,8 @@ def _refuse_clashes(config: Config) -> None:
         raise UserError("config.random_series")
     if data.group and not data.lags and config.split.kind == "chronological":
         raise UserError("config.groups_in_order")
+    if data.select and (config.search.start_from or not config.searches):
+        raise UserError("config.select_needs_search")
     if not data.lags and (data.horizon > 1 or data.known_ahead or "persistence" in config.methods):
         raise UserError("config.needs_lags")
 

@@ -25,7 +25,7 @@ class ReportSpec:
 @dataclass(frozen=True, kw_only=True)
 class Config(Settings):
     name: str = "run"
-    recipe: Literal["classic", "tuned"] = "classic"
+    recipe: Literal["robust", "classic", "tuned"] = "robust"
     seed: Annotated[int, Ge(0), Le(2**62)] = 0
     methods: Annotated[tuple[str, ...], MinLen(1)] = ("bp", "gwo-bp", MAIN_METHOD)
     data: DataSpec

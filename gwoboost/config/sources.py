@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..fit.spaces.designs import DesignSpace
 from ..messages.errors import UserError, concerning
 from ..messages.language import LANGUAGES
 from ..messages.values import say
-from .recipes import TUNED
 from .schema import SECTIONS, UserSettings
 from .values import checked
 from .yamltext import NULLS, Entries, parse, read_yaml
@@ -48,7 +48,7 @@ def read_sets(sets: Iterable[str]) -> UserSettings:
 
 def override(settings: UserSettings, changes: UserSettings) -> UserSettings:
     """A saved config.yaml spells out every default, which must not undo a change."""
-    spelt_out = settings.keys() >= TUNED.keys()
+    spelt_out = all(f"bp.{gene}" in settings for gene in DesignSpace.genes)
     if spelt_out and changes.get("recipe", settings.get("recipe")) != settings.get("recipe"):
         raise UserError("config.recipe_spelt_out")
     if "search.over" in settings:

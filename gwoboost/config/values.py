@@ -77,6 +77,8 @@ def _tidy(key: str, value: Any) -> Any:
     """Accept what people write for what the schema means."""
     if key == "data.lags" and not isinstance(value, list | tuple) and str(value).isdigit():
         return value  # a count, not a list of one
+    if key == "bp.hidden" and str(value).lower() == "auto":
+        return "auto"
     if _takes(KEYS[key], tuple):
         items = list(value) if isinstance(value, list | tuple) else [value]
         if key in _SPLIT_AT_COMMAS:

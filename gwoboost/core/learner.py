@@ -68,10 +68,12 @@ class Learner:
     rows: TrainingRows
 
     @classmethod
-    def of(cls, spec: BPSpec, x: ndarray, y: ndarray) -> "Learner":
+    def of(cls, spec: BPSpec, x: ndarray, y: ndarray, sample: tuple[ndarray, ndarray] | None = None) -> "Learner":
+        """With a `sample` of x and y, it is scaled by all the rows and holds only those."""
         encoder, target = Encoder.fit(x, spec), TargetScale.fit(x, y, spec)
-        network = Network(encoder.width, spec.hidden, spec.activation)
+        network = Network(encoder.width, spec.fixed_hidden, spec.activation)
         check_network_size(network, spec, len(y))
+        x, y = sample or (x, y)
         rows = TrainingRows(encoder.encode(x, np.float32), target.scale(x, y).astype(np.float32))
         return cls(spec, encoder, target, network, rows)
 
@@ -84,6 +86,24 @@ class Learner:
         whole = np.array_equal(fitted, np.arange(len(rows)))  # then a copy would only double the memory
         return Training(self.network, spec or self.spec, rows if whole else rows[fitted], rows[held])
 
+    def seeing(self, relevance: ndarray) -> "Learner":
+        """With each input multiplied by its relevance, and without those that have none, which makes it faster."""
+        kept = np.flatnonzero(relevance)
+        x = self.rows.x[:, [*kept, -1]] * np.append(relevance[kept], 1).astype(np.float32)
+        return replace(self, network=replace(self.network, inputs=len(kept)), rows=TrainingRows(x, self.rows.y))
+
+    def narrowed(self, weights: ndarray, relevance: ndarray) -> ndarray:
+        """From this learner's weights to those of `seeing(relevance)`."""
+        first = self.network.layers(weights)[0]
+        return np.concatenate([first[:, np.append(relevance > 0, True)].ravel(), weights[first.size :]])
+
+    def widened(self, weights: ndarray, relevance: ndarray) -> ndarray:
+        """Back again, with the relevances folded into the first layer."""
+        kept, first = np.append(relevance > 0, True), np.zeros(self.network.shapes[0])
+        size = len(first) * kept.sum()
+        first[:, kept] = weights[:size].reshape(len(first), -1)
+        return np.concatenate([(first * np.append(relevance, 1)).ravel(), weights[size:]])
+
     def as_applied(self, design: BPSpec) -> BPSpec:
         """Without what these rows ruled out: the logarithm of a target that is not positive, or some of the bins."""
         bins = np.bincount(self.encoder.ramp_columns).max(initial=0)
@@ -94,7 +114,7 @@ class Learner:
 
 
 def check_network_size(network: Network, spec: BPSpec, rows: int) -> None:
-    size = say("fit.size", hidden=str(list(spec.hidden)), inputs=network.inputs, weights=network.size)
+    size = say("fit.size", hidden=str(list(spec.fixed_hidden)), inputs=network.inputs, weights=network.size)
     if network.size > MAX_WEIGHTS:
         raise UserError("fit.too_many_weights", size=size, limit=MAX_WEIGHTS)
     if spec.trainer in SECOND_ORDER and min(rows, network.size) > MAX_SYSTEM:

@@ -1,14 +1,16 @@
 """How a network sees inputs and target. Everything here is fitted on training rows only."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy import ndarray
 
 from .network import BLOCK_ROWS
+from .taming import bypass_reach
 from .train.spec import BPSpec
 
 RANK_KNOTS = 33
+BALANCED_LENGTH = 1.5  # of a typical row of inputs, however many there are
 SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
@@ -36,7 +38,7 @@ class Encoder:
         count, none = len(columns), np.empty(0)
         zeros, ones = np.zeros(count), np.ones(count)
         self = cls(columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none)
-        if not count or not (spec.rank or spec.bins or spec.scaling == "standard"):
+        if not count or not (spec.rank or spec.bins or spec.scaling != "minmax"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
         ordered = np.sort(unit, axis=0).T
@@ -50,10 +52,11 @@ class Encoder:
                 v.searchsorted(k, "left") + v.searchsorted(k, "right") for v, k in zip(ordered, knots, strict=True)
             ]
             self = replace(self, rank=spec.rank, knots=knots, levels=np.array(middle) / len(unit) - 1)
-        if spec.scaling == "standard":
+        if spec.scaling != "minmax":
             blended = self._blend(unit)
             spread = blended.std(axis=0)
-            self = replace(self, centre=blended.mean(axis=0), spread=np.where(spread > 1e-9, spread, 1))
+            size = count**0.5 / BALANCED_LENGTH if spec.scaling == "balanced" else 1
+            self = replace(self, centre=blended.mean(axis=0), spread=size * np.where(spread > 1e-9, spread, 1))
         bins = min(spec.bins, min(MAX_RAMPS, MAX_RAMP_CELLS // len(x)) // count)
         if bins > 1:
             edges = quantiles(bins + 1)
@@ -100,6 +103,7 @@ class TargetScale:
     bypass: ndarray  # empty without one
     log: bool
     ceiling: float  # of the logarithm, so that an input far out of range cannot overflow
+    reach: ndarray = field(default_factory=lambda: np.empty((0, 0)))  # (2, inputs): limits on what the bypass sees
 
     @classmethod
     def fit(cls, x: ndarray, y: ndarray, spec: BPSpec) -> "TargetScale":
@@ -108,14 +112,18 @@ class TargetScale:
         self = cls(0.0, 1.0, np.empty(0), log, ceiling)
         if spec.bypass:
             step = -(-len(x) // SAMPLE_ROWS)
-            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step])))
+            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step]))[0])
+            if spec.tame:
+                self = replace(self, reach=bypass_reach(x, np.log(y) if log else y, log))
         rest = self.scale(x, y)
-        if spec.scaling == "standard":
+        if spec.scaling != "minmax":
             return replace(self, centre=float(rest.mean()), spread=float(rest.std()))
         return replace(self, centre=float(rest.max() + rest.min()) / 2, spread=float(np.ptp(rest)) / 2)
 
     def _base(self, x: ndarray) -> ndarray | float:
-        return self.centre + x @ self.bypass if len(self.bypass) else self.centre
+        if not len(self.bypass):
+            return self.centre
+        return self.centre + (x.clip(*self.reach) if self.reach.size else x) @ self.bypass
 
     def scale(self, x: ndarray, y: ndarray) -> ndarray:
         return ((np.log(y) if self.log else y) - self._base(x)) / (self.spread or 1)
@@ -125,8 +133,11 @@ class TargetScale:
         return np.exp(np.minimum(value, self.ceiling)) if self.log else value
 
 
-def ridge(x: ndarray, y: ndarray) -> ndarray:
-    """Slopes of a ridge regression on standardised inputs, its penalty chosen by leave-one-out error."""
+def ridge(x: ndarray, y: ndarray) -> tuple[ndarray, ndarray]:
+    """Slopes of a ridge regression on standardised inputs, its penalty chosen by leave-one-out error.
+
+    Also B, where BBᵀ is its hat matrix.
+    """
     spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
     u, s, vt = np.linalg.svd((x - x.mean(axis=0)) / spread, full_matrices=False)
     y = y - y.mean()
@@ -134,4 +145,6 @@ def ridge(x: ndarray, y: ndarray) -> ndarray:
     kept, along = s**2 / (s**2 + penalties), u.T @ y
     leverage = kept @ (u**2).T + 1 / len(y)
     errors = (((y - (kept * along) @ u.T) / np.maximum(1 - leverage, 1e-14)) ** 2).mean(axis=1)
-    return vt.T @ (s / (s**2 + penalties[errors.argmin()]) * along) / spread
+    best = errors.argmin()
+    root = np.column_stack([u * np.sqrt(kept[best]), np.full(len(y), len(y) ** -0.5)])
+    return vt.T @ (s / (s**2 + penalties[best]) * along) / spread, root

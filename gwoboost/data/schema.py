@@ -70,6 +70,9 @@ class Schema:
         ends = accumulate(len(item.fill) for item in self.inputs)
         return [slice(end - len(item.fill), end) for item, end in zip(self.inputs, ends, strict=True)]
 
+    def only(self, kept: tuple[int, ...]) -> "Schema":
+        return Schema(tuple(self.inputs[number] for number in kept), sum(number < self.lags for number in kept))
+
     def encode(self, frame: Frame, rows: ndarray) -> ndarray:
         """The inputs as the user knows them, with a column for each category."""
         slices = self.slices

@@ -24,6 +24,7 @@ class DataSpec(ReadSpec):
     calendar: bool = True
     lags: Annotated[int, Ge(0), Le(MAX_LAG)] | tuple[Annotated[int, Ge(1), Le(MAX_LAG)], ...] = 0
     horizon: Annotated[int, Ge(1), Le(MAX_LAG)] = 1
+    select: bool = False
     known_ahead: tuple[str, ...] = ()
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy import ndarray
@@ -15,7 +15,9 @@ from ..fit.baselines.registry import BASELINES
 from ..fit.fitter import Fitted, Fitter
 from ..fit.problem import Problem
 from ..fit.searching import Catch
+from ..fit.selection import Selection, select_inputs
 from ..fit.settings import Method, Progress, unheard
+from ..messages.values import say
 from ..model.predictor import Predictor
 from ..model.records import TargetModel
 from ..runtime.pools import Pool
@@ -44,18 +46,34 @@ class Bench:
     seed: int
     pool: Pool = field(default_factory=Pool)
     progress: Progress = unheard
+    catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
+    selections: dict[str, Selection] = field(default_factory=dict)
+    _fitters: dict[tuple[int, ...] | None, Fitter] = field(default_factory=dict)
 
     @cached_property
     def schema(self) -> Schema:
         return Schema.fit(self.samples.inputs, self.split.train, len(self.experiment.dataset.series.lags))
 
-    @cached_property
-    def fitter(self) -> Fitter:
+    def fitter(self, optimiser: str | None) -> tuple[Fitter, Schema]:
+        """Under data.select each optimiser has its own inputs. Otherwise one fitter serves every method."""
         experiment = self.experiment
-        fitter = Fitter(self.problem(self.schema), experiment.config, self.pool, self.progress, experiment.optimisers)
-        if saved := experiment.saved.get(self.samples.target):
-            fitter.catches["gwo"] = Catch(saved.position, saved.leaders)
-        return fitter
+        selection = self._selection(optimiser) if optimiser and experiment.config.data.select else None
+        kept = selection.kept if selection else None
+        schema = self.schema if kept is None else self.schema.only(kept)
+        if kept not in self._fitters:
+            shared = (experiment.config, self.pool, self.progress, experiment.optimisers, self.catches)
+            self._fitters[kept] = Fitter(self.problem(schema), *shared)
+        return self._fitters[kept], schema
+
+    def _selection(self, optimiser: str) -> Selection:
+        if optimiser not in self.selections:
+            schema, kind = self.schema, self.experiment.optimisers[optimiser]
+            report = partial(self.progress, say("progress.selection", optimiser=optimiser))
+            level = min(1, schema.lags)  # a series' nearest lag is what its change is added to
+            self.selections[optimiser] = select_inputs(
+                self.problem(schema), schema.slices, level, kind, self.pool, report
+            )
+        return self.selections[optimiser]
 
     def problem(self, schema: Schema) -> Problem:
         x, level = schema.matrix(self.samples.inputs, self.split.train)
@@ -82,8 +100,9 @@ class Bench:
 
     def _uncalibrated(self, name: str) -> FittedMethod:
         if method := Method.parse(name):
-            fitted = self.fitter.fit(method)
-            return FittedMethod(Predictor(self.schema, fitted.ensemble.predict, self.sign), fitted=fitted)
+            fitter, schema = self.fitter(method.optimiser)
+            fitted = fitter.fit(method)
+            return FittedMethod(Predictor(schema, fitted.ensemble.predict, self.sign), fitted=fitted)
         if name == "persistence":
             return FittedMethod(None)
         baseline = BASELINES[name]

@@ -46,8 +46,9 @@ def check_sizes(config: Config, samples: Samples, rows: int) -> None:
         limit = BASELINES[name].max_rows
         if limit and rows > limit:
             raise UserError("fit.too_many_rows", method=name, limit=limit, rows=rows)
-    for design in [config.bp, *config.members] if config.networks else []:
-        network = Network(inputs, design.hidden, design.activation)
+    sized = config.on(rows, inputs)
+    for design in [sized.bp, *sized.members] if config.networks else []:
+        network = Network(inputs, design.fixed_hidden, design.activation)
         check_network_size(network, design, rows)
         searched = config.searches and "weights" in config.search.over
         if searched and network.size * config.search.population > MAX_PACK_CELLS:

@@ -83,7 +83,15 @@ def searches_of(bench: Bench) -> dict[str, stored.Search]:
             epochs=catch.epochs,
             seconds=catch.seconds,
         )
-        for name, catch in bench.fitter.catches.items()
+        for name, catch in bench.catches.items()
+    }
+
+
+def selections_of(bench: Bench) -> dict[str, stored.Selection]:
+    names = [item.name for item in bench.schema.inputs]
+    return {
+        optimiser: stored.Selection(kept={name: i in found.kept for i, name in enumerate(names)}, facts=found.facts)
+        for optimiser, found in bench.selections.items()
     }
 
 
@@ -102,13 +110,19 @@ def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel |
             epochs=len(network.curve) - 1,
             held_rows=network.held_rows,
             refitted_rows=network.refitted_rows,
+            inputs=network.inputs,
         )
         for network in fitted.networks
     )
     boosting = _boosting(bench, method, fitted, model) if model and method.ensemble else None
     curve = fitted.networks[0].curve
     return stored.Workings(
-        optimiser=method.optimiser, networks=networks, curve=curve, held=fitted.held, boosting=boosting
+        optimiser=method.optimiser,
+        networks=networks,
+        curve=curve,
+        held=fitted.held,
+        boosting=boosting,
+        tamed_cells=bench.fitter(method.optimiser)[0].tamed_cells,
     )
 
 

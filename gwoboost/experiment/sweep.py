@@ -19,6 +19,7 @@ from ..core.streams import stream
 from ..data.split import Split
 from ..fit.fitter import check_method
 from ..fit.searching import Catch
+from ..fit.selection import Selection
 from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.pools import Pool, one_thread
@@ -60,10 +61,11 @@ class _Task:
 def _score(experiment: Experiment, task: _Task) -> list[float]:
     samples, held, scores = experiment.dataset.samples[task.target], task.split.test, []
     catches: dict[str, Catch] = {}
+    selections: dict[str, Selection] = {}
     with one_thread():
         for config in task.configs:
             bench = Bench(replace(experiment, config=replace(config, interval=None)), samples, task.split, config.seed)
-            bench.fitter.catches = catches
+            bench.catches, bench.selections = catches, selections
             scores.append(rmse(samples.y[held], bench.predict(bench.fit(config.main), held)))
     return scores
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from ..core.splitters.base import Splitter
+from ..fit.searching import Catch
 from ..fit.settings import Progress, unheard
 from ..fit.spaces.registry import space_for
 from ..model.records import AlphaWolf, Model, TargetModel
@@ -12,7 +13,7 @@ from ..stored.trials import TargetTrial, Trial
 from .importance import importance_of
 from .methods import Bench
 from .plan import ALPHA_WOLF, Experiment
-from .recording import outcome_of, outside_of, parts_of, searches_of
+from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of
 
 
 def run_trial(
@@ -23,6 +24,8 @@ def run_trial(
     with one_thread():
         for number, samples in enumerate(experiment.dataset.samples):
             bench = Bench(experiment, samples, experiment.split(number, seed), seed, pool or Pool(), progress)
+            if saved := experiment.saved.get(samples.target):
+                bench.catches["gwo"] = Catch(saved.position, saved.leaders)
             trial, models = _run_target(bench, experiment.splitters[number], keep_models=seed == experiment.config.seed)
             trials.append(trial)
             by_target.append(models)
@@ -43,7 +46,7 @@ def _run_target(bench: Bench, splitter: Splitter, keep_models: bool) -> tuple[Ta
             models[name] = model
         if keep_models and name == config.main and method.predictor:
             importance = importance_of(bench, method.predictor)
-    if keep_models and "gwo" in bench.fitter.catches:
+    if keep_models and "gwo" in bench.catches:
         models[ALPHA_WOLF] = _with_alpha_wolf(bench, models.get("gwo-bp"))
     trial = TargetTrial(
         target=samples.target,
@@ -56,13 +59,14 @@ def _run_target(bench: Bench, splitter: Splitter, keep_models: bool) -> tuple[Ta
         constant=tuple(item.name for item in bench.schema.inputs if item.constant),
         outcomes=outcomes,
         searches=searches_of(bench),
+        selections=selections_of(bench),
         importance=importance,
     )
     return trial, models
 
 
 def _with_alpha_wolf(bench: Bench, model: TargetModel | None) -> TargetModel:
-    config, catch = bench.experiment.config, bench.fitter.catches["gwo"]
+    config, catch = bench.experiment.config, bench.catches["gwo"]
     wolf = bench.experiment.saved.get(bench.samples.target) or AlphaWolf(
         position=catch.position,
         meaning=space_for(config.search.over).meaning(config),
@@ -74,15 +78,17 @@ def _with_alpha_wolf(bench: Bench, model: TargetModel | None) -> TargetModel:
 
 def _whole_model(experiment: Experiment, name: str, seed: int, targets: list[TargetModel]) -> Model:
     dataset = experiment.dataset
+    needed = {item.name for target in targets for item in target.schema.inputs}
+    known_ahead = tuple(name for name in dataset.series.known_ahead if name in needed)
     return Model(
         method="gwo-bp" if name == ALPHA_WOLF else name,
         seed=seed,
-        features=tuple(dataset.features),
-        categorical=tuple(sorted(dataset.categorical)),
+        features=tuple(name for name in dataset.features if name in needed),
+        categorical=tuple(sorted(dataset.categorical & needed)),
         impute=dataset.impute,
         lettered=dataset.lettered,
         habits=dataset.habits,
-        series=dataset.series,
+        series=replace(dataset.series, known_ahead=known_ahead),
         interval=experiment.config.interval,
         targets=tuple(targets),
     )

@@ -63,14 +63,32 @@ class Fitter:
         return self._boosted(method, plans, count, np.arange(len(self.problem.y)))
 
     @cached_property
+    def seen(self) -> Problem:
+        """The rows as the networks see them."""
+        return self.problem.tamed() if self.settings.bp.tame else self.problem
+
+    @cached_property
+    def _sized(self) -> Settings:
+        return self.settings.on(len(self.problem.y), int((np.ptp(self.problem.x, axis=0) > 0).sum()))
+
+    @cached_property
+    def tamed_cells(self) -> int:
+        pairs = ((self.seen.x, self.problem.x), (self.seen.y, self.problem.y))
+        return sum(int((seen != given).sum()) for seen, given in pairs if seen is not given)
+
+    @cached_property
     def _workshop(self) -> Workshop:
-        return Workshop(self.problem)
+        return Workshop(self.seen)
+
+    @cached_property
+    def _space(self) -> Space:
+        return space_for(self.settings.search.over).on(self.seen, self._sized)
 
     def _plans(self, method: Method) -> list[Plan]:
         """For an ensemble, they are taken in turn."""
         if method.optimiser is None:
-            return [Plan(design) for design in (self.settings.members if method.ensemble else [self.settings.bp])]
-        space = space_for(self.settings.search.over).on(self.problem, self.settings)
+            return [Plan(design) for design in (self._sized.members if method.ensemble else [self._sized.bp])]
+        space = self._space
         catch = self._search(space, method.optimiser)
         return space.learners(catch.position, catch.leaders) if method.ensemble else [space.decode(catch.position)]
 
@@ -87,7 +105,7 @@ class Fitter:
         return Fitted(network.alone, [network], fold.held)
 
     def _boosted(self, method: Method, plans: list[Plan], count: int, rows: ndarray) -> Fitted:
-        problem, spec = self.problem, self.settings.boost
+        problem, spec = self.seen, self.settings.boost
         splitter, stage = problem.splitter.within(rows), say("progress.method", method=str(method))
         networks: list[TrainedNetwork] = []
 
@@ -105,7 +123,7 @@ class Fitter:
         adaptive = method.ensemble == "adaboost"
         rounds = boost(learn, problem.y[rows], count, spec, adaptive)
         self.progress(stage, count, count)
-        equal_votes = not adaptive or bool(method.optimiser and space_for(self.settings.search.over).equal_votes)
+        equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:
             rounds = [replace(round, vote=1.0) for round in rounds]
         members = tuple(network.alone.members[0] for network in networks)
@@ -114,7 +132,7 @@ class Fitter:
 
     def _best_count(self, method: Method, plans: list[Plan]) -> int:
         """Boost on most of the training rows, and see how many learners predict the rest best."""
-        problem = self.problem
+        problem = self.seen
         fitted, held = problem.splitter.hold_share(AUTO_SHARE, stream(problem.seed, "learners"))
         if not len(held):
             return 1

@@ -11,6 +11,9 @@ from ..core.train.spec import BPSpec
 from ..messages.errors import UserError
 from .problem import Problem
 from .spaces.base import Plan
+from .spaces.weights import SHAPING
+
+CACHED_CELLS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -20,20 +23,24 @@ class TrainedNetwork:
     curve: ndarray  # errors by epoch on the fitted and the held rows
     held_rows: int  # that stopped the training
     refitted_rows: int  # of those, how many a resample also put among the fitted rows
+    inputs: int | None  # with a relevance above zero, if the plan has any
 
 
 @dataclass
 class Workshop:
-    """Keeps the latest scaling of the rows, since consecutive networks often share it. Each holds a copy of them."""
+    """Keeps each scaling of the rows for the next network that has it, unless their copies would be large."""
 
     problem: Problem
-    _latest: Learner | None = field(default=None, repr=False)
+    _learners: dict[tuple, Learner] = field(default_factory=dict, repr=False)
 
     def train(self, plan: Plan, fold: Fold, weight: ndarray | None, rng: np.random.Generator) -> TrainedNetwork:
-        design, learner = plan.design, self._learner(plan.design)
-        start = learner.start(rng) if plan.start is None else plan.start
-        if len(start) != learner.network.size:
+        design, whole = plan.design, self._learner(plan.design)
+        start = whole.start(rng) if plan.start is None else plan.start
+        if len(start) != whole.network.size:
             raise UserError("fit.other_inputs")
+        learner, relevance = whole, plan.relevance
+        if relevance is not None:
+            learner, start = whole.seeing(relevance), whole.narrowed(start, relevance)
         spec, later_epochs = design, design.epochs_after_sample(len(fold.fitted))
         if design.sample and later_epochs:
             sample = Fold(rng.choice(fold.fitted, design.sample, replace=False), fold.held[: design.sample])
@@ -42,10 +49,14 @@ class Workshop:
         trained = learner.training(fold, weight, spec)(start, rng)
         effective = replace(learner.as_applied(design), sample=design.sample if later_epochs else None)
         refitted = int(np.isin(fold.held, fold.fitted).sum())
-        return TrainedNetwork(learner.alone(trained.weights), effective, trained.errors, len(fold.held), refitted)
+        weights = trained.weights if relevance is None else whole.widened(trained.weights, relevance)
+        inputs = None if relevance is None else learner.network.inputs
+        return TrainedNetwork(whole.alone(weights), effective, trained.errors, len(fold.held), refitted, inputs)
 
     def _learner(self, design: BPSpec) -> Learner:
-        if self._latest is None or self._latest.spec != design:
-            self._latest = None  # frees its rows before the next are made
-            self._latest = Learner.of(design, self.problem.x, self.problem.y)
-        return self._latest
+        shape = tuple(getattr(design, name) for name in (*SHAPING, "start", "tame"))
+        if shape not in self._learners:
+            if self.problem.x.size > CACHED_CELLS or design.bins:
+                self._learners.clear()  # which frees their rows before the next are made
+            self._learners[shape] = Learner.of(design, self.problem.x, self.problem.y)
+        return self._learners[shape]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from ..core.boost import BoostSpec
 from ..core.search.base import Optimiser, SearchSpec
@@ -38,6 +38,11 @@ class Settings:
     bp: BPSpec = field(default_factory=BPSpec)
     search: SearchSpec = field(default_factory=SearchSpec)
     boost: BoostSpec = field(default_factory=BoostSpec)
+
+    def on(self, rows: int, inputs: int) -> "Settings":
+        """With each `auto` of the networks worked out."""
+        members = self.boost.members and tuple(asdict(member.on(rows, inputs)) for member in self.members)
+        return Settings(bp=self.bp.on(rows, inputs), search=self.search, boost=replace(self.boost, members=members))
 
     @property
     def members(self) -> list[BPSpec]:

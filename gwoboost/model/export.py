@@ -17,7 +17,11 @@ _ENCODING_STEPS = {
     "x_centre": "h = (h - x_centre) ./ x_spread",
     "ramp_low": "h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]",
 }
-_OUTPUT_STEPS = {"bypass": "f = f + bypass' * x", "log_ceiling": "f = exp(min(f, log_ceiling))"}
+_OUTPUT_STEPS = {
+    "reach_low": "for the bypass, x = min(max(x, reach_low), reach_high)",
+    "bypass": "f = f + bypass' * x",
+    "log_ceiling": "f = exp(min(f, log_ceiling))",
+}
 _COMBINING = {
     "median": "the smallest f at which the votes of the members with f or less reach half of sum(votes)",
     "mean": "sum(votes .* f) / sum(votes)",
@@ -83,6 +87,8 @@ def _member(member: Member) -> dict[str, Any]:
     values |= _layers(member.network, member.weights) | {"y_centre": target.centre, "y_spread": target.spread}
     if len(target.bypass):
         values["bypass"] = target.bypass
+    if target.reach.size:
+        values["reach_low"], values["reach_high"] = target.reach
     return values | ({"log_ceiling": target.ceiling} if target.log else {})
 
 

@@ -15,7 +15,7 @@ from .methods.boosting import boosting_text, ensembles
 from .methods.comparison import comparison_text
 from .methods.data import inputs_text, split_text
 from .methods.facts import designs_of, searches_that_ran, shared
-from .methods.network import describe, network_text
+from .methods.network import describe_network, network_text
 from .methods.search import chosen_text, search_text
 from .naming import number, title
 from .references import papers
@@ -85,7 +85,7 @@ def _tables(results: Results, target: str) -> Iterator[ReportTable]:
             outcome.workings.networks, boosting.rounds, boosting.member_rmse, boosting.member_mae, strict=True
         )
         rows = [
-            [i, describe(network.design), *map(number, (round.vote, rmse, mae))]
+            [i, describe_network(network), *map(number, (round.vote, rmse, mae))]
             for i, (network, round, rmse, mae) in enumerate(members, 1)
         ]
         rows.append(["", say("label.ensemble"), "", *(number(outcome.metrics["test"][key]) for key in ("rmse", "mae"))])

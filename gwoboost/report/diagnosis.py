@@ -13,6 +13,8 @@ from .naming import titles
 FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
 GAP_RATIO, GAP_SHARE = 2, 0.35  # test RMSE over training RMSE; the gap in MSE over the target's variance
 HURT_RATIO, HURT_SHARE = 1.5, 0.01  # of RMSEs; their gap over the target's SD
+MANY_INPUTS, ROWS_AN_INPUT = 12, 15
+IDLE, IDLE_SHARE = 0.05, 0.65  # of the leading input's importance; of the inputs
 PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
 
 
@@ -41,14 +43,26 @@ def diagnosis(results: Results) -> list[Message]:
                     else _remedy(fault, results.config, trial, methods[0]),
                 )
             )
+        if _cluttered(results, trials[0]):
+            found.append(warn("diagnosis.cluttered", target=target))
     return found
+
+
+def _cluttered(results: Results, trial: TargetTrial) -> bool:
+    """Whether the rows are few for so many inputs, and most of the inputs do next to nothing."""
+    if results.config.data.select or results.config.data.lags or not (results.config.searches and trial.importance):
+        return False
+    rises = trial.importance.permutation
+    many = len(rises) >= MANY_INPUTS and trial.sizes["train"] < ROWS_AN_INPUT * len(rises)
+    return many and (rises < IDLE * rises.max()).mean() >= IDLE_SHARE
 
 
 def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
     if not outcome.workings:
         return
     boosting, search = outcome.workings.boosting, trial.searches.get(outcome.workings.optimiser or "")
-    if search and search.algorithm != "random" and len(search.history) > PATIENT_SEARCH:
+    # A search of relevances starts from plain BP's settings, and is right to keep them if nothing clearly beats them.
+    if search and search.space != "relevance" and search.algorithm != "random" and len(search.history) > PATIENT_SEARCH:
         room_to_gain = search.history[0] > 1e-3 * trial.variance
         if room_to_gain and not search.history[-1] < search.history[0]:
             yield "stalled"
@@ -121,6 +135,6 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
             lower = ["boost.threshold"]
         case "overfitted":
             lower, higher = ["bp.hidden"], ["bp.decay"]
-            others = ["recipe: tuned"] if config.recipe == "classic" else []
+            others = ["recipe: robust"] if config.recipe == "classic" else []
     changes = [say("diagnosis.lower", key=key) for key in lower] + [say("diagnosis.higher", key=key) for key in higher]
     return say("diagnosis.try", changes=listing([*changes, *others], joint="or"))

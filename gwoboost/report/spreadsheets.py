@@ -10,7 +10,7 @@ import pandas as pd
 from ..experiment.results import Results
 from ..runtime.sheets import SheetRows, frame_rows, guard, write_csv
 from ..stored.trials import TargetTrial
-from .methods.network import describe
+from .methods.network import describe_network
 
 WORKBOOK_PREDICTIONS = 2_000  # test rows for each method and target
 Record = dict[str, Any]
@@ -19,7 +19,7 @@ Record = dict[str, Any]
 def small_tables(results: Results) -> dict[str, pd.DataFrame]:
     tables = {"summary": results.summary, "tests": results.tests} if results.many_seeds else {}
     tables["metrics"] = results.metrics
-    for name, rows in {"members": _members, "convergence": _convergence}.items():
+    for name, rows in {"members": _members, "convergence": _convergence, "selection": _selection}.items():
         if records := list(rows(results)):
             tables[name] = pd.DataFrame(records)
     return tables
@@ -36,7 +36,7 @@ def _members(results: Results) -> Iterator[Record]:
                 "target": target,
                 "seed": seed,
                 "member": number + 1,
-                "network": describe(network.design).text("en"),
+                "network": describe_network(network).text("en"),
                 "vote": round.vote,
                 "error_rate": round.error_rate,
                 "largest_weight": round.largest_weight,
@@ -56,6 +56,15 @@ def _convergence(results: Results) -> Iterator[Record]:
                 for iteration, fitness in enumerate(search.history.tolist()):
                     evaluations = (iteration + 1) * search.settings["population"]
                     yield where | {"iteration": iteration, "evaluations": evaluations, "best_fitness": fitness}
+
+
+def _selection(results: Results) -> Iterator[Record]:
+    for target, trials in results.trials.items():
+        for name, method in results.config.networks.items():
+            for seed, trial in zip(results.seeds, trials, strict=True):
+                selection = trial.selections.get(method.optimiser or "")
+                for feature, kept in selection.kept.items() if selection else ():
+                    yield {"method": name, "target": target, "seed": seed, "feature": feature, "kept": int(kept)}
 
 
 def _prediction_header(results: Results) -> list[str]:

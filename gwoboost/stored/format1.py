@@ -25,7 +25,7 @@ def run(old: Plain) -> Plain:
     for text in old["notes"]:
         level, text = "warning" if "Warning: " in text else "note", text.replace("Warning: ", "", 1)
         messages.append({"kind": "common.verbatim", "level": level, "en": text, "zh": text})
-    return old | {"messages": messages, "implied": {"split.twins": "apart"}}
+    return old | {"messages": messages, "implied": {"split.twins": "apart", "bp.tame": False}}
 
 
 def settings_match(settings: Plain, digest: str, tables: int) -> bool:

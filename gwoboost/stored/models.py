@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 from numpy import ndarray
 from pydantic import Field
 
@@ -28,6 +29,7 @@ class TargetScale(Record):
     bypass: ndarray
     log: bool
     ceiling: float
+    reach: ndarray = Field(default_factory=lambda: np.empty((0, 0)))
 
 
 class Network(Record):

@@ -29,6 +29,7 @@ class Training(Record):
     epochs: int | None = None
     held_rows: int | None = None  # that stopped the training
     refitted_rows: int | None = None  # of those, how many were also fitted
+    inputs: int | None = None  # with a relevance above zero, where that was searched
 
 
 class Round(Record):
@@ -58,6 +59,7 @@ class Workings(Record):
     curve: ndarray  # the first network's errors by epoch, on the scaled target
     held: ndarray  # positions among the training rows that stopped a single network and were never fitted
     boosting: Boosting | None
+    tamed_cells: int = 0
 
 
 class Outcome(Record):
@@ -77,6 +79,11 @@ class Search(Record):
     fits: int
     epochs: int
     seconds: float
+
+
+class Selection(Record):
+    kept: dict[str, bool]  # by input
+    facts: dict[str, Any]  # how subsets were scored on these rows
 
 
 class Importance(Record):
@@ -106,6 +113,7 @@ class TargetTrial(Record):
     constant: tuple[str, ...] = ()  # inputs that the training rows never vary
     outcomes: dict[str, Outcome]  # by method
     searches: dict[str, Search]  # by optimiser
+    selections: dict[str, Selection] = {}  # by optimiser
     importance: Importance | None = None
 
 

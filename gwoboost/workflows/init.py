@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from ..config.resolving import resolve
-from ..config.schema import UserSettings
+from ..config.schema import Config, UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
 from ..data.dataset import load_dataset
@@ -39,7 +39,7 @@ def copy_example(name: str) -> list[Path]:
 
 
 def write_config(table: Path, settings: UserSettings) -> Path:
-    path, values = Path(f"{table.stem}.yaml"), {"recipe": "classic", "data.path": table} | settings
+    path, values = Path(f"{table.stem}.yaml"), {"recipe": Config.recipe, "data.path": table} | settings
     _refuse_existing(path)
     config = resolve(values)
     dataset = load_dataset(config.data, config.split)

@@ -30,7 +30,7 @@ def test_compare_writes_the_tests_of_its_own_metrics(run, table):
 def test_the_verdict_names_a_baseline_that_wins(run):
     frame = made_up(200)
     frame.assign(y=frame.a + frame.b + frame.y / 100).to_csv("table.csv", index=False)
-    printed = run("methods=[linear, bp]", "bp.trainer=gd", seeds=6).out
+    printed = run("methods=[linear, bp]", "recipe=classic", "bp.trainer=gd", seeds=6).out
     assert re.search(r"Linear regression \(by [\d.]+%\) is better than BP", printed)
 
 

@@ -17,7 +17,15 @@ def test_leaders_are_picked_so_that_their_errors_cancel():
 
 @pytest.mark.parametrize("kind", SPACES)
 def test_a_score_depends_on_the_position_alone(kind):
-    settings = settings_of({"recipe": "classic", "search.over": kind.genes, "search.population": 4, "search.epochs": 3})
+    settings = settings_of(
+        {
+            "recipe": "classic",
+            "search.over": kind.genes,
+            "search.population": 4,
+            "search.epochs": 3,
+            "search.fitness": "validation",
+        }
+    )
     assert space_for(settings.search.over) is kind
     space = kind.on(problem_of(made_up()), settings)
     pack = space.first_pack(np.random.default_rng(0))

@@ -9,7 +9,7 @@ from gwoboost import load_model
 
 def test_a_wide_model_fits_within_excels_columns(cli, run):
     np.savetxt("table.csv", np.random.default_rng(0).normal(size=(12, 301)), delimiter=",")
-    run("methods=gwo-bp", "bp.hidden=60", "data.header=false")
+    run("recipe=classic", "methods=gwo-bp", "bp.hidden=60", "data.header=false")
     cli("export", "out/alpha_wolf.npz", "-o", "wide.xlsx")
     wolf = exported("wide.xlsx")["alpha_wolf"]
     position = np.c_[wolf["position"], wolf["position (continued)"]][0]
@@ -40,16 +40,20 @@ def member_by_formula(matrices, x):
     for k in range(1, layers + 1):
         h = matrices[f"W{k}"] @ h + v[f"b{k}"]
         h = h if k == layers else np.tanh(h) if v["activation"][0] == "tanh" else h.clip(0)
-    f = (v["y_centre"] + v["y_spread"] * h)[0] + v.get("bypass", 0 * x) @ x
+    f = (v["y_centre"] + v["y_spread"] * h)[0] + v.get("bypass", 0 * x) @ x.clip(
+        v.get("reach_low", -np.inf), v.get("reach_high", np.inf)
+    )
     return np.exp(min(f, v["log_ceiling"][0])) if "log_ceiling" in v else f
 
 
 @pytest.mark.parametrize("path", ["model.xlsx", "model.mat"])
-@pytest.mark.parametrize("sets", [("bp.hidden=[4, 3]",), (*TUNED, "bp.hidden=6", "bp.log_target=true")])
+@pytest.mark.parametrize(
+    "sets", [(), ("recipe=classic", "bp.hidden=[4, 3]"), (*TUNED, "bp.hidden=6", "bp.log_target=true")]
+)
 def test_the_exported_numbers_alone_give_the_predictions(cli, run, table, path, sets):
     run(*sets)
     cli("export", "out", "-o", path)
-    groups, new = exported(path), 1.2 * made_up(9, seed=5).to_numpy()[:, :3]
+    groups, new = exported(path), 2.4 * made_up(9, seed=5).to_numpy()[:, :3]
     votes = groups["model"]["votes"].ravel()
     for x, expected in zip(new, load_model("out").predict(new)):
         f = np.array([member_by_formula(groups[f"member{k + 1}"], x) for k in range(len(votes))])

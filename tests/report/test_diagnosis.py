@@ -25,7 +25,7 @@ def test_each_failure_is_diagnosed(run, table, sets, fault):
     table.loc[7, "y"] = 15
     table.insert(0, "noise", np.random.default_rng(1).normal(size=80))
     table.to_csv("table.csv", index=False)
-    assert fault in run(*sets).err
+    assert fault in run("recipe=classic", *sets).err
     assert fault in page()
 
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SMALL, TUNED, held_out, made_up, read, record, same_weights
+from helpers import CLASSIC, SMALL, TUNED, held_out, made_up, read, record, same_weights
 from sklearn.linear_model import LinearRegression
 
 from gwoboost import load_model
 
-RECIPES = pytest.mark.parametrize("recipe", [(), TUNED], ids=["classic", "tuned"])
+RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, TUNED], ids=["robust", "classic", "tuned"])
 
 
 def test_a_run_writes_its_folder(run, table):
@@ -35,7 +35,14 @@ def test_results_depend_on_neither_workers_nor_seed_count_nor_which_config_is_ru
 
 
 @pytest.mark.parametrize(
-    "sets", [(), TUNED, ("boost.learners=auto", "search.fitness=validation"), ("data.missing=median", "interval=0.8")]
+    "sets",
+    [
+        (),
+        CLASSIC,
+        TUNED,
+        (*CLASSIC, "boost.learners=auto", "search.fitness=validation"),
+        ("data.missing=median", "interval=0.8"),
+    ],
 )
 def test_changing_the_test_rows_changes_no_weight(run, table, sets):
     table["kind"] = ["p", "q"] * 40

@@ -42,6 +42,10 @@ class Splitter(ABC):
         """A number that rows share if they cannot be separated; None if every row stands alone."""
         return None
 
+    def neighbourhoods(self) -> ndarray | None:
+        """As `units`, for leaving rows out in turn: rows share a number if one would give away the other."""
+        return self.units
+
     def most_held(self) -> int:
         return len(self) - FEWEST_FITTED
 

@@ -9,6 +9,8 @@ from numpy.random import Generator
 
 from .base import Fold, Splitter
 
+RUNS = 60
+
 
 @dataclass(frozen=True, eq=False)
 class Ordered(Splitter):
@@ -30,6 +32,11 @@ class Ordered(Splitter):
 
     def within(self, rows: ndarray) -> "Ordered":
         return Ordered.by(self.ticks[rows], self.gap)
+
+    def neighbourhoods(self) -> ndarray:
+        """Runs of consecutive rows, since neighbours' errors are alike."""
+        total = self.ticks[-1] + 1
+        return self.ticks // max(1, total // RUNS, min(2 * self.gap, total // 10))
 
     def most_held(self) -> int:
         return super().most_held() - self.gap

@@ -58,7 +58,7 @@ class Adam:
                 pull += EPSILON
                 np.divide(mean, pull, out=pull)
                 pull *= rate * gain
-                weights *= 1 - rate * spec.decay
+                weights *= 1 - rate * spec.fixed_decay
                 weights += pull
                 if steps % 256 == 0:  # a dead unit's moments would decay to denormals, which are slow
                     mean += 1e-20

@@ -94,7 +94,7 @@ class PairProducts:
         return np.minimum(shift * count + first, shift.T * count + first.T)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _gather_plan(units: int, inputs: int, size: int) -> tuple[ndarray, ndarray]:
     """Where JᵀJ's packed lower triangle, and Jᵀe, lie among the sums that OverWeights accumulates."""
     first, input_pairs = units * inputs, _pairs(inputs)

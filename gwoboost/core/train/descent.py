@@ -36,5 +36,5 @@ class Descent:
             yield weights, error
 
     def _at(self, weights: ndarray) -> tuple[float, float, ndarray]:
-        error, decay = self.loss(weights), self.spec.decay
+        error, decay = self.loss(weights), self.spec.fixed_decay
         return error, penalised(error, decay, weights), self.loss.gradient() + 2 * decay * weights

@@ -21,7 +21,7 @@ class LevenbergMarquardt:
         # It descends β·error + α·‖w‖². Plain lm holds β at 1 and α at the weight decay.
         loss, system, bayesian = self.loss, self.system, self.spec.trainer == "br"
         error = loss(weights)
-        mu, alpha, beta = 0.005 if bayesian else 0.001, self.spec.decay, 1.0
+        mu, alpha, beta = 0.005 if bayesian else 0.001, self.spec.fixed_decay, 1.0
         for epoch in count():
             yield weights, error
             slope = system.update()
@@ -50,4 +50,4 @@ class LevenbergMarquardt:
         norm, spare = float(np.dot(weights, weights)), self.loss.count - gamma
         alpha = gamma / (2 * norm) if gamma > 0 and norm > 0 else 1.0
         beta = spare / (2 * error) if spare > 0 and error > 0 else 1.0
-        return alpha + self.spec.decay * beta, beta
+        return alpha + self.spec.fixed_decay * beta, beta

@@ -47,7 +47,7 @@ class Training:
         with np.errstate(all="ignore"):  # a step that overflows is rejected, or ends the training
             np.setbufsize(256)  # NumPy copies short broadcast rows through larger buffers; errstate restores it
             for weights, error in self.propose(best, rng):
-                watched = self.held_loss(weights) if self.held_loss else penalised(error, spec.decay, weights)
+                watched = self.held_loss(weights) if self.held_loss else penalised(error, spec.fixed_decay, weights)
                 errors.append((error, watched if self.held_loss else math.nan))
                 if not math.isfinite(error):
                     break

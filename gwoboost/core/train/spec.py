@@ -1,13 +1,14 @@
 """The settings of one BP network: the config's `bp` section."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, cast
 
 from annotated_types import Ge, Gt, Le, Len, Lt
 from numpy import ndarray
 
 SECOND_ORDER = ("lm", "br")
+ROWS_A_UNIT, FEW_UNITS, MANY_UNITS, QUICK_SYSTEM = 15, 8, 20, 400
 # The settings that only some trainers read.
 READ_BY = {
     "rate": ("gd", "gdm", "gda", "gdx", "adam"),
@@ -27,7 +28,7 @@ def reads(trainer: str, setting: str) -> bool:
 
 @dataclass(frozen=True)
 class BPSpec:
-    hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] = (12,)
+    hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] | Literal["auto"] = (12,)
     activation: Literal["tanh", "logistic", "relu", "linear"] = "tanh"
     trainer: Literal["lm", "br", "gd", "gdm", "gda", "gdx", "adam"] = "lm"
     epochs: Annotated[int, Ge(1), Le(10**6)] = 100
@@ -39,14 +40,32 @@ class BPSpec:
     steps: Annotated[int, Ge(1)] | None = None
     sample: Annotated[int, Ge(10)] | None = None
     dropout: Annotated[float, Ge(0), Le(0.9)] = 0.0
-    decay: Annotated[float, Ge(0), Le(10)] = 0.0
+    decay: Annotated[float, Ge(0), Le(10)] | Literal["auto"] = 0.0
     huber: Annotated[float, Gt(0)] | None = None
     start: Literal["nguyen-widrow", "small"] = "nguyen-widrow"
-    scaling: Literal["minmax", "standard"] = "minmax"
+    scaling: Literal["minmax", "standard", "balanced"] = "minmax"
     rank: Annotated[float, Ge(0), Le(1)] = 0.0
     bins: Annotated[int, Ge(0), Le(256)] = 0
     log_target: bool = False
     bypass: bool = False
+    tame: bool = False
+
+    def on(self, rows: int, inputs: int) -> "BPSpec":
+        """With each `auto` worked out. That of the decay is 1 against the summed squared error."""
+        units = min(max(rows // ROWS_A_UNIT, FEW_UNITS), MANY_UNITS)
+        if rows > QUICK_SYSTEM:  # lm's time then grows with the square of the weights
+            units = min(units, max(FEW_UNITS // 2, QUICK_SYSTEM // (inputs + 2)))
+        hidden = (units,) if self.hidden == "auto" else self.hidden
+        return replace(self, hidden=hidden, decay=1 / rows if self.decay == "auto" else self.decay)
+
+    @property
+    def fixed_hidden(self) -> tuple[int, ...]:
+        """After `on`."""
+        return cast(tuple[int, ...], self.hidden)
+
+    @property
+    def fixed_decay(self) -> float:
+        return cast(float, self.decay)
 
     def epochs_after_sample(self, rows: int) -> int | None:
         """On a long table, lm and br learn from a sample first. The epochs on all rows then cost about as much."""

@@ -1,7 +1,7 @@
 """A search space decodes a position and scores it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -23,6 +23,7 @@ class Plan:
 
     design: BPSpec
     start: ndarray | None = None  # None is the design's own random start
+    relevance: ndarray | None = None  # a factor for each encoded input
 
 
 @dataclass(frozen=True)
@@ -96,14 +97,22 @@ def unlike_members(method: Method) -> UserError:
     return UserError("fit.unlike_members", optimiser=method.optimiser, ensemble=method.ensemble, method=str(method))
 
 
-def pick_leaders(errors: ndarray) -> list[int]:
-    """Caruana et al. 2004: each turn goes to the candidate that most lowers the held-out error of the mean so far.
+def mean_square(errors: ndarray) -> ndarray:
+    return (errors**2).mean(axis=-1)
 
-    `errors` is (candidates, held rows).
+
+def pick_leaders(errors: ndarray, fitness: Callable[[ndarray], ndarray] = mean_square, again: bool = True) -> list[int]:
+    """Caruana et al. 2004: each turn goes to the candidate that most improves the fitness of the mean so far.
+
+    `errors` is (candidates, held rows). Without `again`, none gets a second turn while another has had none.
     """
-    errors = np.nan_to_num(errors, nan=1e100, posinf=1e100, neginf=1e100)
-    turns, total = [], np.zeros(errors.shape[1])
-    for _ in range(TURNS):
-        turns.append(int(((total + errors) ** 2).mean(axis=1).argmin()))
+    errors = np.nan_to_num(errors, nan=1e50, posinf=1e50, neginf=1e50).clip(-1e50, 1e50)
+    turns: list[int] = []
+    total = np.zeros(errors.shape[1])
+    for turn in range(TURNS if again else min(TURNS, len(errors))):
+        scores = fitness((total + errors) / (turn + 1))
+        if not again:
+            scores[turns] = np.inf
+        turns.append(int(scores.argmin()))
         total += errors[turns[-1]]
     return turns

@@ -170,7 +170,7 @@ class DesignSpace(Space):
 def _allowed(problem: Problem, settings: Settings) -> Choices:
     allowed: Choices = {} if problem.y.min() > 0 else {"log_target": (False,)}
     bp, over, (rows, inputs) = settings.bp, settings.search.over, problem.x.shape
-    fixed_large = ("hidden" not in over and max(bp.hidden) > SMALL_UNITS) or ("bins" not in over and bp.bins)
+    fixed_large = ("hidden" not in over and max(bp.fixed_hidden) > SMALL_UNITS) or ("bins" not in over and bp.bins)
     if fixed_large or (inputs > SMALL_INPUTS and rows > SMALL_ROWS):
         allowed["trainer"] = ("adam",)  # br would be too slow
     return allowed

@@ -4,9 +4,10 @@ from ...messages.errors import UserError
 from ...messages.values import listing, suggest
 from .base import Space
 from .designs import DesignSpace
+from .relevance import RelevanceSpace
 from .weights import WeightSpace
 
-SPACES: tuple[type[Space], ...] = (DesignSpace, WeightSpace)
+SPACES: tuple[type[Space], ...] = (DesignSpace, WeightSpace, RelevanceSpace)
 
 
 def space_for(over: tuple[str, ...]) -> type[Space]:

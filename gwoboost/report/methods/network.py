@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ...core.train.spec import reads
 from ...experiment.results import Results
 from ...messages.values import Listing, Message, listed, listing, say
-from ..naming import titles
+from ...stored.trials import Training
+from ..naming import span, titles
 from .facts import Design, design_was_searched, designs_of, shared, workings_of
 
 STRUCTURE = {"hidden", "activation", "trainer", "epochs"}
@@ -24,6 +25,11 @@ def describe(design: Design) -> Listing:
     return listing([f"{layers(design)} {design['activation']}", say(f"design.{design['trainer']}"), *extras], 20)
 
 
+def describe_network(network: Training) -> Listing:
+    inputs = [say("design.inputs", value=network.inputs)] if network.inputs else []
+    return listing([describe(network.design), *inputs])
+
+
 def network_text(results: Results) -> Iterator[Message]:
     methods = list(results.config.networks)
     fixed = [method for method in methods if not design_was_searched(results, method)]
@@ -32,6 +38,9 @@ def network_text(results: Results) -> Iterator[Message]:
     common = shared(designs_of(results, methods))
     if "scaling" in common:
         yield say(f"method.{common['scaling']}")
+    tamed = [workings.tamed_cells for workings in workings_of(results, methods)]
+    if any(tamed):
+        yield say("method.tamed", cells=span(tamed), count=max(tamed))
     if common.keys() >= STRUCTURE:
         yield from _design_text(results, methods, common, say("method.every_network"))
     if plain:
