@@ -12,7 +12,7 @@ import pandas as pd
 from measuring import NO_FIGURES, best_of, gwoboost, made_up, markdown, process
 
 from gwoboost import GWOBPAdaBoostRegressor, load_model
-from gwoboost.data.dataset import load_dataset
+from gwoboost.data.loading import load_dataset
 from gwoboost.data.spec import DataSpec, SplitSpec
 
 BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"

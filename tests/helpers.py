@@ -13,6 +13,8 @@ from gwoboost.core.network import Network
 from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.loss import TrainingRows
 from gwoboost.core.train.spec import BPSpec
+from gwoboost.data.loading import load_dataset
+from gwoboost.data.spec import DataSpec, SplitSpec
 from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.problem import Problem
 
@@ -131,3 +133,12 @@ def problem_of(frame, seed=0):
 def fitter(frame, settings, seed=0):
     """For a frame whose last column is the target."""
     return Fitter(problem_of(frame, seed), settings_of(settings))
+
+
+def load(path, split=None, **settings):
+    return load_dataset(DataSpec(Path(path), **settings), split or SplitSpec())
+
+
+def dataset(frame, **settings):
+    frame.to_csv("table.csv", index=False)
+    return load("table.csv", **settings)

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from ..data.read.text import decode
 from ..messages.errors import UserError, concerning
 from ..messages.values import say
+from ..runtime.decoding import decode
 from ..runtime.files import require_file
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 256 * 1024, 8, 50_000

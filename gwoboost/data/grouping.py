@@ -8,8 +8,9 @@ from ..core.splitters.base import Splitter
 from ..core.splitters.grouped import Grouped
 from ..core.splitters.ordered import Ordered
 from ..core.splitters.shuffled import Shuffled
-from ..messages.values import Message, say
-from .dataset import Dataset, Samples
+from ..messages.values import Message, listing, say
+from .dataset import Dataset
+from .samples import Samples
 from .spec import SplitSpec
 
 
@@ -23,7 +24,7 @@ def split_kind(dataset: Dataset, spec: SplitSpec) -> tuple[str, Message]:
     if dataset.samples[0].groups is not None:
         return "random", say("split.has_groups")
     if series.time:
-        return "chronological", say("split.has_time", name=series.time)
+        return "chronological", say("split.has_time", name=listing(series.time))
     return "random", say("split.no_time")
 
 

@@ -17,10 +17,9 @@ class DataSpec(ReadSpec):
     features: tuple[str, ...] | None = None
     drop: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
-    missing: Literal["skip", "median", "error"] = "skip"
-    time: str | None = None
+    missing: Literal["auto", "skip", "median", "error"] = "auto"
+    time: Annotated[tuple[str, ...], MinLen(1)] | None = None
     group: str | None = None
-    day_first: bool | None = None
     calendar: bool = True
     lags: Annotated[int, Ge(0), Le(MAX_LAG)] | tuple[Annotated[int, Ge(1), Le(MAX_LAG)], ...] = 0
     horizon: Annotated[int, Ge(1), Le(MAX_LAG)] = 1
@@ -40,3 +39,9 @@ class SplitSpec:
     twins: Literal["together", "apart"] = "together"
     test_path: Path | None = None
     test_sheet: str | None = None
+    test_variables: Annotated[tuple[str, ...], MinLen(2)] | None = None
+
+    @property
+    def separate(self) -> bool:
+        """Whether the test rows are given apart."""
+        return bool(self.test_path or self.test_variables)

@@ -11,7 +11,8 @@ from ..core.splitters.base import Fold, Splitter
 from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say, warn
-from .dataset import Dataset, Samples
+from .dataset import Dataset
+from .samples import Samples
 from .spec import SplitSpec
 
 MIN_TRAINING_ROWS, CALIBRATION_SHARE = 4, 0.2
@@ -31,12 +32,14 @@ def split_rows(
 ) -> Split:
     samples, own = dataset.samples[target], dataset.own_rows[target]
     seed = seed if spec.seed is None else spec.seed
-    if spec.test_path:
-        train, test = Fold(np.arange(own - dataset.series.horizon + 1), np.arange(own, len(samples)))
+    if spec.separate:
+        train, test = splitter.before(own), np.arange(own, len(samples))
     else:
         wanted = int(spec.test) or max(1, round(spec.test * own))
         train, test = splitter.hold_out(min(wanted, own), stream(seed, "split"))
     _refuse_few_units(splitter, own, spec)
+    if len(train) < MIN_TRAINING_ROWS <= len(samples) - len(test):
+        raise UserError("split.horizon_too_long", rows=len(samples), horizon=dataset.series.horizon, left=len(train))
     if len(train) < MIN_TRAINING_ROWS:
         raise UserError("split.too_few_rows", rows=len(samples), tested=len(test), fewest=MIN_TRAINING_ROWS)
     train, calibration = _calibration_fold(splitter.within(train), interval, seed).of(train)
@@ -46,7 +49,7 @@ def split_rows(
 
 
 def _refuse_few_units(splitter: Splitter, rows: int, spec: SplitSpec) -> None:
-    if splitter.units is None or splitter.kind == "chronological" or spec.test_path or rows <= MIN_TRAINING_ROWS:
+    if splitter.units is None or splitter.kind == "chronological" or spec.separate or rows <= MIN_TRAINING_ROWS:
         return
     units = splitter.units.max() + 1
     if units < MIN_UNITS:

@@ -81,7 +81,10 @@ class RunFolder:
 
     @cached_property
     def config(self) -> Config:
-        return resolve(self.record.implied | self._written)
+        implied = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in self.record.implied.items()
+        }
+        return resolve(self._written | {key: value for key, value in implied.items() if self._written.get(key) is None})
 
     @property
     def user_settings(self) -> UserSettings:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from ..core.signs import kept_sign
-from ..data.dataset import Samples
+from ..data.samples import Samples
 from ..data.schema import Schema
 from ..data.split import Split
 from ..fit.baselines.registry import BASELINES

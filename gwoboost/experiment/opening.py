@@ -11,8 +11,9 @@ def opening_notes(experiment: Experiment) -> list[Message]:
     config, dataset = experiment.config, experiment.dataset
     kind, reason = split_kind(dataset, config.split)
     how = say(f"split.{kind}", why=reason)
-    if config.split.test_path:
-        how = say("split.separate", file=config.split.test_path.name)
+    if config.split.separate:
+        test_path, variables = config.split.test_path, config.split.test_variables
+        how = say("split.separate", file=listing(variables or ()) if not test_path else test_path.name)
     notes = list(dataset.notes)
     if dataset.series.lags:
         notes.append(say("series.lags", lags=lag_names(dataset.series.lags, dataset.series.horizon)))

@@ -9,7 +9,8 @@ from ..config.schema import Config
 from ..core.learner import check_network_size
 from ..core.network import Network
 from ..core.search.registry import OPTIMISERS
-from ..data.dataset import Samples, load_dataset
+from ..data.loading import load_dataset
+from ..data.samples import Samples
 from ..fit.baselines.registry import BASELINES
 from ..fit.fitter import check_method
 from ..fit.settings import Optimisers

@@ -64,7 +64,7 @@ class Results:
     @property
     def shared_test(self) -> bool:
         split = self.config.split
-        return self.chronological or split.test_path is not None or split.seed is not None
+        return self.chronological or split.separate or split.seed is not None
 
     def outcomes(self) -> Iterator[tuple[str, str, int, Outcome]]:
         for target, trials in self.trials.items():

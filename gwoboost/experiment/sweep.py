@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -36,7 +36,7 @@ def read_grid(items: Sequence[str]) -> list[UserSettings]:
     axes: list[list[UserSettings]] = []
     for item in items:
         key, _, values = item.partition("=")
-        axis = [read_sets([f"{key}={value}"]) for value in re.findall(r"\[[^]]*]|[^,，\s]+", values)]
+        axis = [read_sets([f"{key}={value}"]) for value in _values(values)]
         if not axis or not all(axis):
             raise UserError("run.sweep_no_values", item=item)
         if not key.startswith(("bp.", "search.", "boost.", "recipe")) or key == "search.start_from":
@@ -47,6 +47,16 @@ def read_grid(items: Sequence[str]) -> list[UserSettings]:
     if (size := prod(map(len, axes))) > MAX_POINTS:
         raise UserError("run.sweep_too_large", size=size, limit=MAX_POINTS)
     return [{key: value for part in point for key, value in part.items()} for point in product(*axes)]
+
+
+def _values(text: str) -> Iterator[str]:
+    """4:13 stands for each whole number from 4 to 13, and 4:3:13 for every third, as in MATLAB."""
+    for value in re.findall(r"\[[^]]*]|[^,，\s]+", text):
+        span = re.fullmatch(r"(\d{1,9})(?:[:：]([1-9]\d{0,8}))?[:：](\d{1,9})", value)
+        numbers = range(int(span[1]), int(span[3]) + 1, int(span[2] or 1)) if span else [value]
+        if len(numbers) > MAX_POINTS:
+            raise UserError("run.sweep_too_large", size=len(numbers), limit=MAX_POINTS)
+        yield from map(str, numbers)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,20 @@
 """A model applied to a table: every row gets a prediction or a reason, and a series goes on past its end."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy import ndarray
 
+from ..data.gaps import are_codes
 from ..data.read.cells import WORD
-from ..data.read.table import Column, Table
-from ..data.series import Frame, absent, gap_notes, time_order
+from ..data.read.column import Column
+from ..data.read.table import Table
+from ..data.series import Frame, absent, blanks
+from ..data.time_columns import TimeColumns
+from ..data.timeline import Timeline
 from ..messages.errors import UserError, concerning
 from ..messages.values import Message, listing, say
+from .forecasting import forecast
 from .records import Model, TargetModel
 
 
@@ -17,12 +22,12 @@ from .records import Model, TargetModel
 class Prediction:
     """For each row of the table, then for each step that was added past its end."""
 
+    timeline: Timeline
     outside: ndarray  # whether an input lies outside the training range
-    remarks: list[tuple[Message, ndarray]] = field(default_factory=list)  # what to know, and about which rows
+    remarks: list[tuple[Message, ndarray]]  # what to know, and about which rows
+    notes: list[Message]
     values: dict[str, ndarray] = field(default_factory=dict)
-    recursive: dict[str, ndarray] = field(default_factory=dict)  # whether a forecast was fed back for it
-    added_times: ndarray | None = None
-    notes: list[Message] = field(default_factory=list)
+    recursive: dict[str, ndarray] = field(default_factory=dict)  # whether a forecast or a held value went into it
 
     def remark(self, rows: ndarray, message: Message) -> None:
         if len(rows):
@@ -31,130 +36,133 @@ class Prediction:
 
 def apply_model(model: Model, table: Table, steps: int = 0) -> Prediction:
     with concerning(table.source):
-        return _Application(model, table).run(steps)
+        columns = table.require(model.columns, model.lettered)
+        timeline = _timeline(model, table, columns)
+        notes = timeline.gap_notes(table.grid.row_numbers(table.rows))
+        timeline = _extended(model, timeline, len(table.rows), steps) if steps else timeline
+    size = max(len(table.rows), timeline.positions.max() + 1)
+    result = Prediction(timeline, np.zeros(size, bool), [], notes)
+    _remark_on_cells(model, columns, result)
+    for part in model.targets:
+        result.values[part.target], result.recursive[part.target] = np.full(size, np.nan), np.zeros(size, bool)
+        filled = _with_forecasts(model, part, result) if model.series.lags else timeline
+        _predict(model, part, filled.inputs(model.features, part.target), result)
+    return result
 
 
-@dataclass
-class _Application:
-    """Works on the rows in time order, followed by any added steps; `order` leads back to the table's rows."""
+def _timeline(model: Model, table: Table, columns: dict[str, Column]) -> Timeline:
+    series, times = model.series, None
+    if series.clock and series.time[0] in columns:
+        times = TimeColumns([columns[name] for name in series.time]).times(series.day_first)
+        if (times.dtype.kind == "M") == (series.clock.unit == "number"):
+            raise UserError("predict.other_kind_of_time", name=listing(series.time))
+    values = {name: _values(model, columns[name]) for name in [*model.features, *model.history]}
+    groups = columns[series.group].categories if series.group else None
+    timeline = Timeline(series, values, np.arange(len(table.rows)), table.rows, times, groups).arranged()
+    if not len(timeline.positions):
+        raise UserError("predict.no_rows")
+    if times is not None:
+        timeline.refuse_crowding(columns[series.time[0]].address)
+    return timeline
 
-    model: Model
-    table: Table
 
-    def run(self, steps: int) -> Prediction:
-        model, table = self.model, self.table
-        self.series, self.columns = model.series, table.require(model.columns, model.lettered)
-        self._put_in_order(steps)
-        size = len(table.rows) + self.added
-        self.result = result = Prediction(np.zeros(size, bool), notes=self.notes)
-        if self.times is not None:
-            result.added_times = self.times[len(self.times) - self.added :]
-            result.remark(np.setdiff1d(np.arange(size), self.order), say("predict.missing", name=self.series.time))
-        values = {name: self._values(self.columns[name]) for name in model.features}
-        for part in model.targets:
-            result.values[part.target], result.recursive[part.target] = (np.full(size, np.nan), np.zeros(size, bool))
-            y = self._values(self.columns[part.target]) if self.series.lags else np.empty(0)
-            known = np.flatnonzero(~np.isnan(y))
-            end = known[-1] + 1 if len(known) else len(self.order)
-            self._predict(part, values, y, slice(0, end))
-            self._forecast(part, values, y, end)
-        return result
+def _values(model: Model, column: Column) -> ndarray:
+    item = model.input_of(column.name)
+    if item.categories is not None:
+        return column.matched(item.categories)
+    # A mistyped cell is infinite here: unusable, yet not a blank for the median to fill.
+    values = np.where(column.kinds == WORD, np.inf, column.numbers)
+    if not model.habits.missing_values:
+        values[are_codes(values, item.low, item.high)] = np.nan
+    return values
 
-    def _put_in_order(self, steps: int) -> None:
-        series, table = self.series, self.table
-        time = self.columns.get(series.time or "")
-        self.times = time.times(series.day_first) if time else None
-        self.order, self.steps, self.added, self.notes = np.arange(len(table.rows)), np.empty(0, int), 0, []
-        if self.times is not None and series.clock:
-            if (self.times.dtype.kind == "M") == (series.clock.unit == "number"):
-                raise UserError("predict.other_kind_of_time", name=series.time)
-            self.order = time_order(self.times)
-            self.times = self.times[self.order]
-        if not len(self.order):
-            raise UserError("predict.no_rows")
-        if series.lags:
-            self.steps = series.steps(table, time, self.order, self.times)
-            self.notes = gap_notes(series, self.steps, self.times, table.grid.row_numbers(table.rows[self.order]))
-        if steps:
-            self._add_steps(steps)
 
-    def _add_steps(self, steps: int) -> None:
-        series = self.series
-        if not series.lags:
-            raise UserError("predict.steps_need_lags")
-        present = self.columns[self.model.targets[0].target].present[self.order]
-        self.added = max(0, steps - int(present[::-1].argmax()))
-        if self.added and series.known_ahead:
+def _extended(model: Model, timeline: Timeline, rows: int, steps: int) -> Timeline:
+    """With rows added to each series, until it has `steps` past its last known target."""
+    series, whole = model.series, timeline
+    if not series.lags:
+        raise UserError("predict.steps_need_lags")
+    for span in timeline.spans:
+        last, unknown = span.stop - 1, np.isnan(timeline.columns[model.history[0]][span])
+        count = max(0, steps - int(unknown[::-1].argmin()))
+        if count and series.known_ahead:
             raise UserError("predict.lacks_future", names=listing(series.known_ahead))
-        if self.times is not None and series.clock:
-            self.times = np.concatenate([self.times, series.clock.following(self.times[-1], self.added)])
-        self.order = np.concatenate([self.order, len(self.table.rows) + np.arange(self.added)])
-        self.steps = np.concatenate([self.steps, np.ones(self.added, int)])
+        spacing = max(1, np.gcd.reduce(np.diff(timeline.lines[span]), initial=0))
+        whole += Timeline(
+            series,
+            {name: blanks(values, count) for name, values in timeline.columns.items()},
+            rows + np.arange(count),
+            timeline.lines[last] + spacing * np.arange(1, count + 1),
+            series.clock.following(timeline.times[last], count)
+            if series.clock and timeline.times is not None
+            else None,
+            None if timeline.groups is None else timeline.groups[[last] * count],
+        )
+        rows += count
+    return whole.arranged()
 
-    def _values(self, column: Column) -> ndarray:
-        if column.name in self.model.categorical:
-            return np.concatenate([column.categories, np.full(self.added, "", object)])[self.order]
+
+def _remark_on_cells(model: Model, columns: dict[str, Column], result: Prediction) -> None:
+    unplaced = np.delete(np.arange(len(result.outside)), result.timeline.positions)
+    placing = [*model.series.time, *filter(None, [model.series.group])]
+    result.remark(unplaced, say("predict.missing", name=listing(placing, joint="or")))
+    for name in result.timeline.columns.keys() - set(model.categorical):
+        column = columns[name]
         for row in np.flatnonzero(column.kinds == WORD):
             text = column.grid.text(column.rows[row], column.index)
-            self.result.remark(np.array([row]), say("predict.word", cell=column.address(row), text=text))
-        # A mistyped cell is infinite here: unusable, yet not a blank for the median to fill.
-        numbers = np.where(column.kinds == WORD, np.inf, column.numbers)
-        return (
-            numbers
-            if self.times is None and not self.added
-            else np.r_[numbers, np.full(self.added, np.nan)][self.order]
-        )
+            result.remark(np.array([row]), say("predict.word", cell=column.address(row), text=text))
 
-    def _predict(self, part: TargetModel, values: Frame, y: ndarray, span: slice) -> ndarray:
-        """Predict the rows in `span` from them and from the history before them."""
-        result, start = self.result, max(0, span.start - self.series.reach)
-        window = slice(start, span.stop)
-        columns = {name: column[window] for name, column in values.items()}
-        times = None if self.times is None else self.times[window]
-        frame = self.series.inputs(columns, part.target, y[window], self.steps[start : span.stop - 1], times)
-        frame = {name: column[span.start - start :] for name, column in frame.items()}
-        rows = self.order[span]
-        usable, any_input = np.ones(len(rows), bool), np.zeros(len(rows), bool)
-        for item in part.schema.inputs:
-            column, missing = frame[item.name], absent(frame[item.name])
-            any_input |= ~missing
-            if item.name not in values:
-                result.remark(rows[missing & usable], say("predict.no_history", target=part.target))
-            else:
+
+def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Timeline:
+    """The rows after each series' last known target, filled with forecasts and with the other inputs held."""
+    timeline, series = result.timeline, model.series
+    ticks, y = series.ticks(timeline.steps), timeline.columns[part.target]
+    spans = [span for span in timeline.spans if np.isnan(y[span.stop - 1]) and not np.isnan(y[span]).all()]
+    if not spans:
+        return timeline
+
+    def last_known(values: ndarray) -> ndarray:
+        return np.array([span.stop - 1 - absent(values[span])[::-1].argmin() for span in spans])
+
+    origins, ends = last_known(y), np.array([span.stop for span in spans])
+    known_to = {name: last_known(timeline.columns[name]) for name in model.features if name not in series.known_ahead}
+    known_for = {name: ticks[rows] - ticks[origins] for name, rows in known_to.items()}
+    held = [name for name, rows in known_to.items() if (rows + series.horizon < ends - 1).any()]
+    steps = int((ticks[ends - 1] - ticks[origins]).max())
+    forecasts = forecast(part.predict, timeline, part.target, model.needed(part), origins, steps, known_for)
+    columns = {name: values.copy() for name, values in timeline.columns.items()}
+    direct = series.horizon if held else series.horizon + series.lags[0] - 1
+    for number, (origin, end) in enumerate(zip(origins, ends, strict=True)):
+        ahead = ticks[origin + 1 : end] - ticks[origin]
+        columns[part.target][origin + 1 : end] = forecasts[number, ahead - 1]
+        result.recursive[part.target][timeline.positions[origin + 1 : end]] = ahead > direct
+        for name in held:
+            columns[name][known_to[name][number] : end] = columns[name][known_to[name][number]]
+    if held and (note := say("predict.held", names=listing(held))) not in result.notes:
+        result.notes.append(note)
+    return replace(timeline, columns=columns)
+
+
+def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) -> None:
+    rows = result.timeline.positions
+    usable, any_input = np.ones(len(rows), bool), np.zeros(len(rows), bool)
+    for item in part.schema.inputs:
+        column, missing, is_feature = frame[item.name], absent(frame[item.name]), item.name in model.features
+        any_input |= ~missing
+        if is_feature:
+            result.remark(rows[missing], say("predict.filled" if model.impute else "predict.missing", name=item.name))
+        else:
+            result.remark(rows[missing & usable], say("predict.no_history", target=part.target))
+        usable &= ~missing | (model.impute and is_feature)
+        if item.categories is None:
+            usable &= ~np.isinf(column)
+            result.outside[rows[(column < item.low) | (column > item.high)]] = True
+        else:
+            unseen = (item.codes(column) < 0) & ~missing
+            for category in sorted(set(column[unseen])):
                 result.remark(
-                    rows[missing], say("predict.filled" if self.model.impute else "predict.missing", name=item.name)
+                    rows[unseen & (column == category)], say("predict.unseen", name=item.name, value=category)
                 )
-            usable &= ~missing | (self.model.impute and item.name in values)
-            if item.categories is None:
-                usable &= ~np.isinf(column)
-                result.outside[rows[(column < item.low) | (column > item.high)]] = True
-            else:
-                unseen = (item.codes(column) < 0) & ~missing
-                for category in set(column[unseen]):
-                    remark = say("predict.unseen", name=item.name, value=category)
-                    result.remark(rows[unseen & (column == category)], remark)
-        chosen = np.flatnonzero(usable & any_input)
-        if len(chosen):
-            result.values[part.target][rows[chosen]] = part.predict(frame, chosen)
-        return result.values[part.target][rows]
-
-    def _forecast(self, part: TargetModel, values: Frame, y: ndarray, end: int) -> None:
-        """Fill the rows after the last known target, feeding forecasts back where a lag needs one."""
-        series, total = self.series, len(self.order)
-        if end == total:
-            return
-        y, values, held = y.copy(), dict(values), []
-        for name in self.model.features:
-            column = values[name] = values[name].copy()
-            known = np.flatnonzero(~absent(column))
-            if name not in series.known_ahead and len(known) and known[-1] + series.horizon < total - 1:
-                column[known[-1] + 1 :] = column[known[-1]]
-                held.append(name)
-        if held:
-            self.notes.append(say("predict.held", names=listing(held)))
-        direct = series.horizon + series.lags[0] - 1
-        for start in range(end, total, direct):
-            span = slice(start, min(total, start + direct))
-            y[span] = self._predict(part, values, y, span)
-        ahead = self.steps[end - 1 :].cumsum()
-        self.result.recursive[part.target][self.order[end:]] = ahead > (series.horizon if held else direct)
+    chosen = np.flatnonzero(usable & any_input)
+    if len(chosen):
+        result.values[part.target][rows[chosen]] = part.predict(frame, chosen)

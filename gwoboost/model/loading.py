@@ -26,7 +26,7 @@ class SavedModel(Model):
             if np.ndim(frame) != 2 or np.shape(frame)[1] != len(self.columns):
                 raise UserError("predict.wrong_array", names=listing(self.columns))
             frame = pd.DataFrame(frame, columns=self.columns)
-        prediction = apply_model(self, Table.of_frame(pd.DataFrame(frame)))
+        prediction = apply_model(self, Table.of_frame(pd.DataFrame(frame), self.habits.missing_values))
         values = np.column_stack(list(prediction.values.values()))
         return values[:, 0] if len(self.targets) == 1 else values
 

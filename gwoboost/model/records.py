@@ -6,7 +6,7 @@ from numpy import ndarray
 
 from ..core.learner import Ensemble
 from ..data.read.spec import Habits
-from ..data.schema import Schema
+from ..data.schema import Input, Schema
 from ..data.series import Series
 from .predictor import Predictor
 
@@ -48,8 +48,24 @@ class Model:
     habits: Habits
 
     @property
+    def history(self) -> list[str]:
+        """The targets, if their past is an input."""
+        return [part.target for part in self.targets] if self.series.lags else []
+
+    @property
     def columns(self) -> list[str]:
         """The columns that a table to predict must have."""
         series = self.series
-        history = [part.target for part in self.targets] if series.lags else []
-        return [*self.features, *history, *([series.time] if series.time and (series.lags or series.cycles) else [])]
+        time = series.time if series.lags or series.cycles else ()
+        return list(dict.fromkeys([*self.features, *self.history, *time, *filter(None, [series.group])]))
+
+    def input_of(self, column: str) -> Input:
+        """What training saw of a feature, or of a target's nearest lag."""
+        for part in self.targets:
+            if part.target == column:
+                return part.schema.inputs[0]
+        return next(item for part in self.targets for item in part.schema.inputs if item.name == column)
+
+    def needed(self, part: TargetModel) -> list[str]:
+        """The inputs that nothing is filled in for."""
+        return [item.name for item in part.schema.inputs if not (self.impute and item.name in self.features)]

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..data.read.cells import EMPTY, MISSING, NUMBER, WORD
+from ..data.read.dates import UTC_OFFSET
 from ..data.read.table import Table
+from ..data.time_columns import TimeColumns
 from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.sheets import EXCEL_ROWS, guard, write_csv, write_workbook
@@ -35,7 +38,7 @@ def write_predictions(path: Path, table: Table, rows: np.ndarray, model: Model, 
         extra[name] = cells.tolist()
     header = [column.name for column in table.columns] + list(extra)
     as_workbook = path.suffix.lower() == ".xlsx"
-    own = chain(_own_cells(table, rows, as_workbook), _added_cells(table, model, result, added))
+    own = chain(_own_cells(table, rows, as_workbook), _added_cells(table, model, result))
     lines = (cells + list(more) for cells, more in zip(own, zip(*extra.values(), strict=True), strict=True))
     if not as_workbook:
         write_csv(path, header, lines)
@@ -112,13 +115,26 @@ def _as_csv(cell: Any) -> Any:
     return int(cell) if type(cell) is float and cell.is_integer() else guard(cell)
 
 
-def _added_cells(table: Table, model: Model, result: Prediction, added: int) -> Iterator[list[Any]]:
-    time = table.named(model.series.time or "")
-    times: list[Any] = [""] * added if result.added_times is None else result.added_times.tolist()
-    zone = time and re.search(r":\d\d([-+]\d\d:?\d\d|Z)$", table.grid.text(time.rows[-1], time.index))
-    for stamp in times:
-        if zone:  # the clock runs in UTC
-            stamp = stamp.replace(tzinfo=UTC).astimezone(datetime.strptime(zone[1], "%z").tzinfo).isoformat()
-        elif type(stamp) is float and stamp.is_integer():
-            stamp = int(stamp)
-        yield [stamp if column is time else "" for column in table.columns]
+def _added_cells(table: Table, model: Model, result: Prediction) -> Iterator[list[Any]]:
+    """Each added step has its time and its group, written as the table has them."""
+    timeline = result.timeline
+    added = np.flatnonzero(timeline.positions >= len(table.rows))
+    time = TimeColumns([column for name in model.series.time if (column := table.named(name))])
+    group = table.named(model.series.group or "")
+    given = np.flatnonzero(timeline.positions < len(table.rows))
+    for place in added[np.argsort(timeline.positions[added])]:
+        cells = {} if timeline.times is None else _time_cells(time, timeline.times[place])
+        if group:
+            cells[group.index] = guard(group.texts[timeline.positions[given[given.searchsorted(place) - 1]]])
+        yield [cells.get(column.index, "") for column in table.columns]
+
+
+def _time_cells(time: TimeColumns, moment: Any) -> dict[int, Any]:
+    first = time.columns[0]
+    if not isinstance(moment, np.datetime64):
+        return {first.index: _as_csv(float(moment))}
+    zone = UTC_OFFSET.search(first.grid.text(first.rows[-1], first.index))
+    if zone:  # the clock runs in UTC
+        local = pd.Timestamp(moment, tz=UTC).tz_convert(datetime.strptime(zone[1], "%z").tzinfo)
+        return {first.index: local.isoformat()}
+    return time.cells(pd.Timestamp(moment))

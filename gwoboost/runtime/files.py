@@ -46,9 +46,8 @@ def cause_of(error: OSError) -> Message | str:
 
 
 def write_text(path: Path, text: str) -> None:
-    marked = path.suffix == ".yaml" and not text.isascii()  # or a short config could be taken for GBK
     with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8-sig" if marked else "utf-8")
+        scratch.write_text(text, encoding="utf-8")
 
 
 def require_file(path: Path) -> None:

@@ -13,6 +13,7 @@ SEARCHED_ROWS = 8000
 
 
 def model(old: Plain) -> Plain:
+    old["series"]["time"] = [old["series"]["time"]] if old["series"]["time"] else []
     for target in old["targets"]:
         if target["alpha"]:
             target["alpha"]["precision"] = "float32"
@@ -25,13 +26,19 @@ def run(old: Plain) -> Plain:
     for text in old["notes"]:
         level, text = "warning" if "Warning: " in text else "note", text.replace("Warning: ", "", 1)
         messages.append({"kind": "common.verbatim", "level": level, "en": text, "zh": text})
-    return old | {"messages": messages, "implied": {"split.twins": "apart", "bp.tame": False}}
+    implied = {
+        "split.twins": "apart",
+        "bp.tame": False,
+        "data.features": old["features"],
+        "data.target": old["targets"],
+    }
+    return old | {"messages": messages, "implied": implied}
 
 
 def settings_match(settings: Plain, digest: str, tables: int) -> bool:
     """Whether config.yaml's checked settings are those that the run began with."""
     kept = {
-        key: value
+        key: value[0] if key == "data.time" else value
         for key, value in settings.items()
         if value is not None and key not in PATHS and not key.startswith("report.")
     }

@@ -87,19 +87,22 @@ class Clock(Record):
 
 
 class Series(Record):
-    time: str | None
+    time: tuple[str, ...]
     day_first: bool | None
     clock: Clock | None
     cycles: tuple[str, ...]
     lags: tuple[int, ...]
     horizon: int
     known_ahead: tuple[str, ...]
+    group: str | None = None
 
 
 class Habits(Record):
     decimal: Literal[".", ","] | None = None
     transpose: bool = False
     encoding: str | None = None
+    missing_values: tuple[str, ...] = ()
+    unroll: bool = False
     letters: tuple[str, ...] = ()
 
 

@@ -7,7 +7,10 @@ from typing import Any
 from ..config.resolving import resolve
 from ..config.schema import UserSettings
 from ..core.search.registry import OPTIMISERS
-from ..data.dataset import Dataset, load_dataset
+from ..data.dataset import Dataset
+from ..data.grouping import split_kind
+from ..data.loading import load_dataset
+from ..data.read.cells import letters
 from ..experiment.opening import opening_notes
 from ..experiment.plan import Experiment
 from ..messages.errors import UserError
@@ -18,6 +21,7 @@ from ..report.blocks import ReportTable
 @dataclass(frozen=True)
 class Inspection:
     dataset: Dataset
+    split: str
     notes: list[Message]
 
     def facts(self) -> dict[str, Any]:
@@ -26,17 +30,17 @@ class Inspection:
             "rows": dataset.own_rows[0],
             "features": dataset.features,
             "targets": dataset.targets,
+            "split": self.split,
+            "time": dataset.series.time,
             "notes": [note.shown() for note in self.notes],
         }
 
     def tables(self) -> Iterator[ReportTable]:
         for reading in self.dataset.readings:
-            sheet = say("console.sheet", name=reading["sheet"]) if reading["sheet"] else ""
-            caption = say(
-                "console.reading", path=reading["path"], sheet=sheet, cells=reading["cells"], rows=reading["rows"]
-            )
+            sheet = say("console.sheet", name=reading.sheet) if reading.sheet else ""
+            caption = say("console.reading", path=reading.path, sheet=sheet, cells=reading.cells, rows=reading.rows)
             header = [say("label.column"), say("label.name"), say("label.role")]
-            yield ReportTable(caption, header, [list(column.values()) for column in reading["columns"]], 3)
+            yield ReportTable(caption, header, [[letters(j), name, role] for j, name, role in reading.columns], 3)
 
 
 def inspect(settings: UserSettings) -> Inspection:
@@ -46,5 +50,7 @@ def inspect(settings: UserSettings) -> Inspection:
     try:
         notes = opening_notes(Experiment(config, dataset, OPTIMISERS))
     except UserError as error:
+        if error.message.kind == "split.horizon_too_long":  # the settings are at fault, not the table
+            raise
         notes = [*dataset.notes, warn("split.untrainable", cause=error.message)]
-    return Inspection(dataset, notes)
+    return Inspection(dataset, split_kind(dataset, config.split)[0], notes)

@@ -27,6 +27,7 @@ from ..messages.language import speaking
 from ..messages.values import listing, say, warn
 from ..report.diagnosis import diagnosis
 from ..report.publish import publish
+from ..runtime.ownership import digest
 from ..runtime.pools import Pool, local_pool
 from .init import example_config
 
@@ -81,7 +82,7 @@ def start(
             settings,
             notes,
             seeds=seeds,
-            tables=list(dataset.hashed_readings()),
+            tables=[reading.record() for reading in dataset.readings],
             features=dataset.features,
             categorical=sorted(dataset.categorical),
             cycles=dataset.series.cycles,
@@ -99,9 +100,9 @@ def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
         listener.note(warn("run.retraining", seed=seed))
     if folder.missing_seeds:
         experiment = prepare(folder.config, folder.seeds)
-        for then, now in zip(folder.record.tables, experiment.dataset.hashed_readings(), strict=True):
-            if then.sha256 != now["sha256"]:
-                raise UserError("run.table_changed", path=now["path"])
+        for then, now in zip(folder.record.tables, experiment.dataset.readings, strict=True):
+            if then.sha256 != digest(now.path):
+                raise UserError("run.table_changed", path=now.path)
     listener.note(say("run.already_saved", done=len(folder.seeds) - len(folder.missing_seeds), total=len(folder.seeds)))
     release(path)  # a run that was killed left its lock
     return _finish(folder, experiment, pool, listener, force)

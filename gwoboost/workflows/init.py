@@ -7,7 +7,7 @@ from ..config.resolving import resolve
 from ..config.schema import Config, UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
-from ..data.dataset import load_dataset
+from ..data.loading import load_dataset
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.files import atomic, write_text

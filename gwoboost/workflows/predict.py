@@ -17,7 +17,19 @@ from ..model.records import Model
 from ..model.table_writing import rows_to_write, write_predictions
 from ..runtime.ownership import own_output
 
-READING = ("sheet", "cells", "header", "transpose", "encoding", "decimal", "day_first", "features")
+READING = (
+    "sheet",
+    "cells",
+    "header",
+    "transpose",
+    "encoding",
+    "decimal",
+    "day_first",
+    "missing_values",
+    "unroll",
+    "features",
+)
+LAYOUT_HABITS = ("transpose", "unroll", "encoding")
 SHOWN_REMARKS = 6
 
 
@@ -33,6 +45,8 @@ def predict_file(
 ) -> WrittenTable:
     """`settings` say how to read the table."""
     spec, out = _reading(source, settings), _destination(source, out)
+    if spec.day_first is None:
+        spec = replace(spec, day_first=model.series.day_first)
     with own_output(out, "predict", force):
         return _predict(model, spec, _read_as_in_training(model, spec, settings), out, steps)
 
@@ -76,13 +90,12 @@ def _destination(source: Path, out: Path | None) -> Path:
 
 def _read_as_in_training(model: Model, spec: DataSpec, settings: dict[str, Any]) -> Table:
     """The training table's habits stand in for --set, unless this file shows that it does not share them."""
-    habits = {name: getattr(model.habits, name) for name in ("decimal", "transpose", "encoding")}
+    habits = {name: getattr(model.habits, name) for name in ("decimal", "missing_values", *LAYOUT_HABITS)}
     habits = {name: value for name, value in habits.items() if value and f"data.{name}" not in settings}
     try:
         table = table_for(model, replace(spec, **habits))
     except UserError as error:
-        habits.pop("transpose", None)
-        habits.pop("encoding", None)
+        habits = {name: value for name, value in habits.items() if name not in LAYOUT_HABITS}
         try:
             table = table_for(model, replace(spec, **habits))
         except UserError:

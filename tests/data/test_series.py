@@ -3,21 +3,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import held_out, hourly, write
+from helpers import dataset, held_out, hourly, read, write
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gwoboost import UserError
-from gwoboost.data.dataset import load_dataset
 from gwoboost.data.grouping import splitter_for
-from gwoboost.data.read.dates import parse_times
+from gwoboost.data.loading import load_dataset
+from gwoboost.data.read.dates import looks_like_date, parse_times
 from gwoboost.data.spec import DataSpec, SplitSpec
 from gwoboost.data.split import split_rows
-
-
-def dataset(frame, **settings):
-    frame.to_csv("table.csv", index=False)
-    return load_dataset(DataSpec(Path("table.csv"), **settings), SplitSpec())
 
 
 def test_the_first_pair_of_one_to_twenty():
@@ -38,6 +33,13 @@ def test_the_first_pair_of_one_to_twenty():
         ("12/25/2024 1:05 PM", "2024-12-25T13:05"),
         ("5-Jan-24", "2024-01-05"),
         ("2024Q3", "2024-07-01"),
+        ("Q1 2010", "2010-01-01"),
+        ("12/2022", "2022-12-01"),
+        ("Jan-24", "2024-01-01"),
+        ("March 5, 2024", "2024-03-05"),
+        ("2023-03-01 星期三", "2023-03-01"),
+        ("2024.1.5 8时30分", "2024-01-05T08:30"),
+        ("2024/1/5 8:00:00.25", "2024-01-05T08:00:00.250"),
         ("2024-01-05T08:00+08:00", "2024-01-05"),
     ],
 )
@@ -103,3 +105,92 @@ def test_training_calibration_and_test_rows_follow_one_another():
     found = dataset(hourly(), lags=2, horizon=4)
     split = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0.8, 0)
     assert split.train.max() + 4 == split.calibration.min() and split.calibration.max() + 4 == split.test.min()
+
+
+@pytest.mark.parametrize("text", ["may", "1-2", "10 m", "S1", "1/2", "3.4.1", "Marble 12", "10-20-300", "Decade 20"])
+def test_other_text_is_no_date(text):
+    assert not looks_like_date(text)
+
+
+HOURS = pd.date_range("2023-12-30", periods=120, freq="h")
+DAYS = pd.date_range("2022-12-10", periods=60)
+MONTHS = pd.date_range("2019-01-01", periods=30, freq="MS")
+TIME_LAYOUTS = {
+    "date and hour": (HOURS, {"date": HOURS.date, "hour": HOURS.hour}),
+    "date and clock": (HOURS, {"日期": HOURS.strftime("%Y/%m/%d"), "时间": HOURS.strftime("%H:%M")}),
+    "date and seconds": (HOURS, {"Date": HOURS.date, "Time": HOURS.strftime("%H:%M:%S")}),
+    "four columns": (HOURS, {"年": HOURS.year, "月": HOURS.month, "日": HOURS.day, "时": HOURS.hour}),
+    "year and month name": (MONTHS, {"Year": MONTHS.year, "Month": MONTHS.strftime("%b")}),
+    "unix": (DAYS, {"logged": (DAYS - pd.Timestamp(0)).total_seconds()}),
+    "start and end": (DAYS, {"start": DAYS, "end": DAYS + pd.Timedelta(days=6)}),
+    "unpadded months": (MONTHS, {"观测时间": [f"{month.year}.{month.month}" for month in MONTHS]}),
+    "no year": (DAYS - pd.DateOffset(years=21), {"日期": [f"{day.month}月{day.day}日" for day in DAYS]}),
+    "ten hertz": (tenths := pd.date_range("2024-01-01", periods=40, freq="100ms"), {"time": tenths}),
+}
+
+
+@pytest.mark.parametrize("layout", TIME_LAYOUTS)
+@pytest.mark.parametrize("lags", [0, 2])
+def test_time_is_found_in_each_layout_and_orders_the_rows(layout, lags):
+    times, columns = TIME_LAYOUTS[layout]
+    noise = np.random.default_rng(0).normal(size=(2, len(times))).round(3)
+    frame = pd.DataFrame(columns).assign(x=noise[0], y=noise[1])
+    found = dataset(frame[::-1], lags=lags)
+    assert found.features == ["x"] and (found.samples[0].times == times[lags:]).all()
+    assert found.samples[0].y.tolist() == frame.y[lags:].tolist()
+
+
+def test_a_doubt_about_the_order_is_a_question():
+    frame = hourly(40).drop(columns="time")
+    with pytest.raises(UserError, match=r"data\.time: countdown"):
+        dataset(frame.assign(countdown=range(80, 40, -1))[["countdown", "load"]], lags=2)
+    with pytest.raises(UserError, match=r"data\.time"):
+        dataset(frame.assign(born=np.random.default_rng(0).permutation(DAYS[:40]), seen=DAYS[:40]))
+
+
+def test_a_mostly_blank_date_costs_no_row():
+    found = dataset(hourly(40).assign(time=lambda frame: frame.time.where(frame.index % 5 == 0)))
+    assert (found.own_rows, found.series.time) == ([40], ())
+
+
+def stations():
+    frames = [
+        hourly(60).assign(station=name, load=lambda f, level=level: f.load + level)
+        for name, level in (("East", 0), ("West", 100))
+    ]
+    return pd.concat(frames)[["station", "time", "load"]].sort_values("time", kind="stable").reset_index(drop=True)
+
+
+def test_lags_stay_within_a_station_and_each_station_is_forecast(cli, run):
+    with pytest.raises(UserError, match=r"data\.group: station"):
+        dataset(stations(), lags=3)
+    (samples,) = dataset(stations(), lags=3, group="station").samples
+    assert len(samples) == 114 and abs(samples.y - samples.inputs["load[t-3]"]).max() < 2
+    run("data.lags=3", "data.group=station", "methods=[bp]")
+    assert held_out(method="bp").row.tolist() == list(range(98, 122))
+    cli("predict", "out", "table.csv", "--steps=2")
+    ahead = read("table_predicted.csv")[120:]
+    assert ahead.station.tolist() == ["East", "East", "West", "West"] and ahead.time.nunique() == 2
+    assert ahead.predicted_load.to_numpy() == pytest.approx([10, 10, 110, 110], abs=1)
+
+
+def test_a_day_in_each_row_unrolls_to_the_long_table(cli, run):
+    long = hourly()[["time", "load"]]
+    wide = pd.DataFrame(long.load.to_numpy().reshape(-1, 24), columns=[f"{hour}点" for hour in range(24)])
+    wide.insert(0, "日期", long.time[::24].dt.date.tolist())
+    with pytest.raises(UserError, match=r"data\.unroll"):
+        dataset(wide, lags=3)
+    (samples,) = dataset(wide.assign(合计=wide.iloc[:, 1:].sum(axis=1)), lags=3, unroll=True, target=("load",)).samples
+    assert samples.y.tolist() == long.load[3:].tolist() and (samples.times == long.time[3:]).all()
+    run("data.lags=3", "data.unroll=true", "methods=[bp]")
+    cli("predict", "out", "table.csv", "--steps=1")
+    assert read("table_predicted.csv").日期.iloc[-1] == "2024-01-11 00:00:00"
+
+
+def test_added_steps_fill_each_part_of_the_time(cli, run):
+    hourly(48).assign(date=lambda f: f.time.dt.date, hour=lambda f: f.time.dt.hour)[["date", "hour", "load"]].to_csv(
+        "table.csv", index=False
+    )
+    run("data.lags=2", "methods=[bp]")
+    cli("predict", "out", "table.csv", "--steps=2")
+    assert read("table_predicted.csv").iloc[-1, :2].tolist() == ["2024-01-03", 1]

@@ -3,6 +3,7 @@ from pathlib import Path
 from helpers import SMALL, held_out, read
 
 from gwoboost import load_model
+from gwoboost.experiment.sweep import read_grid
 
 
 def test_sweep_picks_from_training_rows_alone(cli, run, table):
@@ -25,3 +26,7 @@ def test_a_sweep_of_a_saved_config_still_pins_its_split(cli, run, table):
     cli("sweep", "out/config.yaml", "bp.hidden=2,3", "--folds=2", "--jobs=1", "--out=swept")
     cli("compare", "swept/best.yaml", "--seeds=3", "--jobs=1", "--out=seeds")
     assert set(held_out("seeds", "bp").row) == set(held_out(method="bp").row)
+
+
+def test_a_range_stands_for_its_whole_numbers():
+    assert [point["boost.learners"] for point in read_grid(["boost.learners=4:6,10:5:20"])] == [4, 5, 6, 10, 15, 20]

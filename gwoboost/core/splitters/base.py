@@ -49,6 +49,10 @@ class Splitter(ABC):
     def most_held(self) -> int:
         return len(self) - FEWEST_FITTED
 
+    def before(self, first_held: int) -> ndarray:
+        """The rows that may be fitted when those from `first_held` on are held."""
+        return np.arange(first_held)
+
     def hold_none(self) -> Fold:
         return Fold(np.arange(len(self)), np.arange(0))
 

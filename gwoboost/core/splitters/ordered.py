@@ -41,6 +41,9 @@ class Ordered(Splitter):
     def most_held(self) -> int:
         return super().most_held() - self.gap
 
+    def before(self, first_held: int) -> ndarray:
+        return self._between(0, self.ticks[first_held - 1] + 1 - self.gap)[:first_held]
+
     def hold_out(self, count: int, rng: Generator) -> Fold:
         if not count:
             return self.hold_none()

@@ -11,7 +11,8 @@ from numpy import ndarray
 
 EMPTY, NUMBER, MISSING, WORD = range(4)
 
-_MISSING = re.compile(r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|缺失|缺测")
+_MISSING = re.compile(r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|none|缺失|缺测")
+_DURATION = re.compile(r"(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
 _POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _MARKED = re.compile(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", re.I)
@@ -55,6 +56,9 @@ def read_cell(text: str, decimal: str | None) -> tuple[int, float]:
         return EMPTY, math.nan
     if text in ("true", "false"):
         return NUMBER, float(text == "true")
+    if duration := _DURATION.fullmatch(text):  # in days, as Excel holds it
+        days, hours, minutes, seconds = (float(part or 0) for part in duration.groups())
+        return NUMBER, days + (hours + (minutes + seconds / 60) / 60) / 24
     digits = text.lstrip("'").strip("%$€£¥ ")
     if _GROUPED[decimal].fullmatch(digits):
         digits = re.sub(r"[ '.]" if decimal == "," else r"[ ',]", "", digits)
@@ -77,6 +81,14 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
             elif cell.count(mark) > 1:
                 votes[other] += 1
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+
+
+def read_column(cells: ndarray, decimal: str | None) -> tuple[ndarray, ndarray]:
+    """As `read_cells`, but a long column of dates or names has too many distinct values to try each as a number."""
+    sample = cells[:: len(cells) // 200 + 1]
+    if len(cells) > 1000 and len(set(sample)) > len(sample) / 2 and (read_cells(sample, decimal)[0] == WORD).all():
+        return np.where(cells == "", EMPTY, WORD), np.full(len(cells), np.nan)
+    return read_cells(cells, decimal)
 
 
 def read_cells(cells: ndarray, decimal: str | None) -> tuple[ndarray, ndarray]:

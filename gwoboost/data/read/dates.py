@@ -1,102 +1,179 @@
-"""Timestamps as people write them."""
+"""Timestamps as people write them. dateutil knows the spellings; we add the Chinese ones and quarters."""
 
 import re
+import warnings
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from dateutil import parser
 from numpy import ndarray
 
 from ...messages.errors import UserError
 from .cells import key
 
-DAY = 86_400
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_CLOCK = r"(?:[\st,]*(?P<clock>\D{0,2}\s?\d{1,2}[:时点].*))?"
-_MONTH = rf"(?P<month>\d{{1,2}}|(?:{'|'.join(_MONTHS)})[a-z]*)"
-_FORMS = [
-    re.compile(rf"(?P<year>[12]\d{{3}}){form}{_CLOCK}")
-    for form in (
-        r"[-/.年]\s?(?P<month>\d{1,2})(?:[-/.月]\s?(?:(?P<day>\d{1,2})[日号]?)?)?",
-        "年",
-        r"[-年 ]?[q第](?P<quarter>[1-4])(?:季度)?",
-    )
-] + [
-    re.compile(rf"{form}(?P<year>\d{{4}}|\d\d){_CLOCK}")
-    for form in (rf"(?P<day>\d{{1,2}})[-/. ]{_MONTH}[-/. ]", r"(?P<month>[a-z]{3,9})\.?[- ](?:(?P<day>\d{1,2}),? )?")
-]
+DAY, STAMP = 86_400, "datetime64[ms]"
+UTC_OFFSET = re.compile(r":\d\d(?:\.\d+)? ?([-+]\d\d:?\d\d|Z)$")
+NO_YEAR = 1904  # a leap year
+_MONTH = "(" + "|".join(name.lower() for names in parser.parserinfo.MONTHS for name in names) + ")(?![a-z])"
+_REWRITES = (
+    (r"\(?(星期|周|礼拜)[1-6日天]\)?", " "),
+    (r"^q([1-4])[-/ ']*(\d{4})$", r"\2q\1"),
+    (r"^([1-4])q[-/ ']*(\d{4})$", r"\2q\1"),
+    (r"^(\d{4})[-/年 ]*(?:q([1-4])|第?([1-4])季度?)$", lambda m: f"{m[1]}-{3 * int(m[2] or m[3]) - 2:02}-01"),
+    (r"^(\d{4})年度?$", r"\1-01-01"),
+    (r"^(\d{4}) ?[年m] ?(\d\d?) ?(月份?)?$", r"\1-\2-01"),
+    (r"^(\d\d?)[-/.](\d{4})$", r"\2-\1-01"),
+    (r"^(\d{4})[-/.](\d\d?)$", r"\1-\2-01"),
+    (rf"^{_MONTH}[- ](\d\d)$", lambda m: f"1 {m[1]} {m[2]}"),  # Excel's Jan-24
+    (r"^(\d\d?)月", rf"{NO_YEAR}年\1月"),
+    (r"^(\d{4}) ?[年.] ?(\d\d?) ?[月.] ?(\d\d?) ?[日号]?", r"\1-\2-\3 "),
+    (r"(\d)[时点](?:(\d\d?)分?)?(?:(\d\d?)秒)?", lambda m: f"{m[1]}:{m[2] or '00'}:{m[3] or '00'}"),
+    (r"([上下])午 ?([\d:]+)", lambda m: f"{m[2]} {'am' if m[1] == '上' else 'pm'}"),
+)
+# dateutil would also read "10 m", "1-2" and "may", so a date must first have one of these shapes.
+_NUMERIC = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d{8}[ t]\d\d?:\d\d(:\d\d)?"
+_SHAPE = re.compile(
+    rf"^([a-z]{{3,9}},? )?({_NUMERIC})(?![\d.])|\b{_MONTH}\b.*\d\d|\d.*{_MONTH}\W*\d\d|\d{{4}}\W+{_MONTH}"
+)
+_DAY_OR_MONTH = re.compile(r"(?:[a-z]+,? )?(\d\d?)[-/.](\d\d?)[-/.]\d\d")
+_CHINESE_DIGITS = str.maketrans("一二三四五六", "123456")
 
 
-def _parts(text: str) -> dict[str, str] | None:
-    text = key(text).translate(str.maketrans("一二三四", "1234"))
-    for number, form in enumerate(_FORMS):
-        if match := form.fullmatch(text):
-            parts = {name: part for name, part in match.groupdict().items() if part}
-            month = parts.get("month", "1")
-            if month.isdigit():
-                return parts | ({"either": "day or month"} if number >= 3 else {})
-            return parts | {"month": str(_MONTHS.index(month[:3]) + 1)} if month[:3] in _MONTHS else None
-    return None
+def _plain(text: str) -> str:
+    text = key(text).translate(_CHINESE_DIGITS)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+    return text.strip()
+
+
+def _parsed(plain: str, day_first: bool) -> Any:
+    """In UTC, if it has an offset. NaT if it is no date."""
+    if not _SHAPE.search(plain):
+        return pd.NaT
+    plain, ends_day = re.subn(r"(?<=[ t])24:00", "00:00", plain)  # as meters write midnight
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            dayfirst = day_first and bool(_DAY_OR_MONTH.match(plain))
+            moment = pd.Timestamp(parser.parse(plain.upper(), default=datetime(NO_YEAR, 1, 1), dayfirst=dayfirst))
+    except (ValueError, OverflowError):
+        return pd.NaT
+    return (moment.tz_convert(None) if moment.tz else moment) + pd.Timedelta(days=ends_day)
 
 
 def looks_like_date(text: str) -> bool:
-    return _parts(text) is not None
-
-
-def _iso(parts: dict[str, str], day_first: bool) -> str:
-    month, day = parts.get("month") or str(3 * int(parts.get("quarter", 1)) - 2), parts.get("day", "1")
-    if "either" in parts and not day_first:
-        month, day = day, month
-    year = int(parts["year"])
-    year += 0 if year > 99 else 2000 if year < 69 else 1900
-    clock = parts.get("clock", "")
-    zone = re.search(r"(?<=\d)[-+]\d\d:?\d\d$", clock)
-    hour, minute, second = [*map(int, re.findall(r"\d+", clock[: zone.start() if zone else None])), 0, 0, 0][:3]
-    if re.search("am|pm|上午|下午", clock):
-        hour = hour % 12 + 12 * bool(re.search("pm|下午", clock))
-    try:  # adding the time lets a day end at 24:00, as meters write it
-        stamp = pd.Timestamp(year, int(month), int(day)) + pd.Timedelta(hours=hour, minutes=minute, seconds=second)
-    except (ValueError, OverflowError):
-        return ""
-    return stamp.isoformat() + (zone[0] if zone else "") if hour <= 24 and minute < 60 else ""
+    return any(map(str.isdigit, key(text))) and _parsed(_plain(text), False) is not pd.NaT
 
 
 def parse_times(texts: ndarray, day_first: bool | None, address: Callable[[Any], str]) -> ndarray:
-    """Timestamps to the second, NaT for an empty cell. Times with a UTC offset are converted to UTC."""
-
-    def from_iso(values: ndarray | list[str]) -> ndarray:
-        stamps = pd.to_datetime(pd.Series(values, dtype=object), format="ISO8601", errors="coerce", utc=True)
-        return stamps.dt.tz_localize(None).dt.round("s").to_numpy("datetime64[s]", copy=True)
-
-    times = from_iso(texts)
+    """To the millisecond, and NaT for an empty cell."""
+    times = _in_format(texts, "ISO8601")
     rest = np.flatnonzero(np.isnat(times) & (texts != ""))
     if not len(rest):
         return times
-    parts = [_parts(text) for text in texts[rest]]
-    either = [(row, p) for row, p in zip(rest, parts, strict=True) if p and "either" in p]
-    if day_first is None and either:
-        day_first = any(int(p["day"]) > 12 for _, p in either)
-        if day_first == any(int(p["month"]) > 12 for _, p in either):
-            row = next((row for row, p in either if p["day"] != p["month"]), either[0][0])
-            raise UserError("series.day_first", text=texts[row], cell=address(row))
-    times[rest] = from_iso([_iso(p, bool(day_first)) if p else "" for p in parts])
+    if day_first is None:
+        day_first = _day_comes_first(texts, rest, address)
+    if len(rest) > 500 and _DAY_OR_MONTH.match(texts[rest[0]]):  # one format is far faster than one text at a time
+        with warnings.catch_warnings(action="ignore"):
+            form = pd.tseries.api.guess_datetime_format(texts[rest[0]], dayfirst=day_first) or "ISO8601"
+        if form.startswith("%d") == day_first:
+            times[rest] = _in_format(texts[rest], form)
+            rest = rest[np.isnat(times[rest])]
+    codes, distinct = pd.factorize(texts[rest])
+    times[rest] = pd.DatetimeIndex([_parsed(_plain(text), day_first) for text in distinct]).to_numpy(STAMP)[codes]
     unread = rest[np.isnat(times[rest])]
     if len(unread):
-        row = unread[0]
-        raise UserError("series.not_a_date", cell=address(row), text=texts[row])
+        raise UserError("series.not_a_date", cell=address(unread[0]), text=texts[unread[0]])
+    return _with_years(times)
+
+
+def _in_format(texts: ndarray, form: str) -> ndarray:
+    stamps = pd.to_datetime(pd.Series(texts, dtype=object), format=form, errors="coerce", utc=True)
+    return stamps.dt.tz_localize(None).dt.round("ms").to_numpy(STAMP, copy=True)
+
+
+def _day_comes_first(texts: ndarray, rows: ndarray, address: Callable[[Any], str]) -> bool:
+    either = {
+        row: tuple(map(int, found.groups()))
+        for row in rows.tolist()
+        if (found := _DAY_OR_MONTH.match(texts[row].lower()))
+    }
+    if not either:
+        return False
+    first_is_day, second_is_day = (max(numbers) > 12 for numbers in zip(*either.values(), strict=True))
+    if first_is_day == second_is_day:
+        row = next((row for row, (first, second) in either.items() if first != second), min(either))
+        raise UserError("series.day_first", text=texts[row], cell=address(row))
+    return first_is_day
+
+
+def _with_years(times: ndarray) -> ndarray:
+    """Dates written without a year run on through New Year, in the direction of the rows."""
+    known = np.flatnonzero(~np.isnat(times))
+    dates = pd.DatetimeIndex(times[known])
+    if (dates.year != NO_YEAR).any():
+        return times
+    days = np.diff(dates.dayofyear)
+    direction = 1 if np.median(days if len(days) else 0) >= 0 else -1
+    years = direction * np.r_[0, np.cumsum(direction * days < -300)]
+    leap_days = (dates.month == 2) & (dates.day == 29)
+    years = years + (2000 - years[leap_days][0] if leap_days.any() else 2001 - years.min())
+    times[known] = [
+        date + pd.DateOffset(years=year - NO_YEAR) for date, year in zip(dates, years.tolist(), strict=True)
+    ]
     return times
 
 
-def numbers_as_times(numbers: ndarray) -> ndarray:
-    """2024.01, 202401, 20240105 and 2024010508 are dates; years and counters stay numbers."""
+def numbers_as_times(numbers: ndarray, named: bool) -> ndarray:
+    """2024.01, 202401 and 20240105 are dates, and so are Unix times and Excel's days. Years and counters stay numbers.
+
+    `named` is whether the column's name says that it holds dates, without which only long numbers can be.
+    """
     known = numbers[~np.isnan(numbers)]
-    if (known < 2200).all() and (known % 1).all() and np.allclose(known * 100, (known * 100).round(), 0, 1e-6):
-        months = numbers_as_times((numbers * 100).round()) if len(known) and known.min() > 1800 else numbers
-        return months if months.dtype.kind == "M" else numbers
-    for form, digits in (("%Y%m", 6), ("%Y%m%d", 8), ("%Y%m%d%H", 10), ("%Y%m%d%H%M", 12)):
-        if len(known) and 1.8 <= known.min() / 10 ** (digits - 1) <= known.max() / 10 ** (digits - 1) < 2.2:
-            times = pd.to_datetime([f"{n:.0f}" for n in numbers], format=form, errors="coerce")
+    if not len(known):
+        return numbers
+    low, high = known.min(), known.max()
+    if named and low > 1800 and high < 2200:
+        return _year_dot_month(numbers)
+    if named and low >= 15_000 and high <= 75_000:
+        return np.datetime64("1899-12-30", "ms") + (numbers * DAY).round().astype("timedelta64[s]")
+    for form, digits in (("%Y%m", 6), ("%Y%m%d", 8), ("%Y%m%d%H", 10), ("%Y%m%d%H%M", 12), ("%Y%m%d%H%M%S", 14)):
+        if (named or digits > 6) and 1.9 <= low / 10 ** (digits - 1) <= high / 10 ** (digits - 1) < 2.2:
+            times = pd.to_datetime([f"{number:.0f}" for number in numbers], format=form, errors="coerce")
             if times.notna().sum() == len(known) and not (known % 1).any():
-                return times.to_numpy("datetime64[s]")
+                return times.to_numpy(STAMP)
+    for per_second in (1, 1000):
+        if 6e8 < low / per_second <= high / per_second < 2.5e9 and (named or _ticks_evenly(known)):
+            return np.datetime64(0, "ms") + (numbers * (1000 / per_second)).round().astype("timedelta64[ms]")
     return numbers
+
+
+def _ticks_evenly(values: ndarray) -> bool:
+    """By whole minutes, as a logger does and a serial number does not."""
+    steps = np.diff(values)
+    return (
+        len(steps) > 3
+        and np.mean(steps == np.median(steps)) > 0.6
+        and np.median(steps) != 0
+        and not np.median(steps) % 60
+    )
+
+
+def _year_dot_month(numbers: ndarray) -> ndarray:
+    """As a number, 2019.10 is 2019.1. It is October if months are padded, or if it lies by September or November."""
+    known = np.flatnonzero(~np.isnan(numbers))
+    years, hundredths = np.floor(numbers[known]), numbers[known] % 1 * 100
+    months = hundredths.round()
+    if abs(months - hundredths).max() > 1e-6 or not months.all():
+        return numbers
+    if months.max() > 12 and np.isin(months, [*range(10, 100, 10), 11, 12]).all():
+        beside = np.isin(np.r_[0, months[:-1]], (90, 11)) | np.isin(np.r_[months[1:], 0], (90, 11))
+        months = np.where((months % 10 == 0) & ~(beside & (months == 10)), months // 10, months)
+        months = 3 * months - 2 if months.max() == 4 and np.ptp(years) else months  # quarters
+    if months.max() > 12:
+        return numbers
+    times = np.full(len(numbers), "NaT", STAMP)
+    times[known] = (12 * (years - 1970) + months - 1).astype("datetime64[M]")
+    return times

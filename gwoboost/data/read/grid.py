@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy import ndarray
 
 from ...messages.errors import UserError
 from ...messages.values import Message
-from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells
+from .cells import EMPTY, MISSING, NUMBER, column_index, label, letters, read_cells, read_column
 
 MAX_CELLS, MAX_COLUMNS = 50_000_000, 16_384
 Index = int | np.integer
@@ -36,6 +36,9 @@ class Grid:
     delimited: bool = False
     shown_decimal: str | None = None  # the mark that some number in the file shows beyond doubt
     variables: dict[int, str] = field(default_factory=dict)  # of a .mat file, by column
+    hidden: frozenset[int] = frozenset()  # of the sheet's columns
+    uncalculated: tuple[tuple[int, int], ...] = ()  # the sheet's rows and columns of formulas without a value
+    sources: ndarray | None = None  # (rows, 2): if the cells were rearranged, the row and column that each row is from
     notes: tuple[Message, ...] = ()
 
     @classmethod
@@ -45,18 +48,23 @@ class Grid:
         return cls(kinds, numbers, objects, cells.tolist)
 
     @classmethod
-    def of_frame(cls, frame: pd.DataFrame, decimal: str | None = ".") -> "Grid":
-        kinds, numbers = np.full(frame.shape, NUMBER, np.int8, "F"), np.empty(frame.shape, order="F")
-        objects = {}
+    def of_frame(cls, frame: pd.DataFrame, decimal: str | None = ".", above: ndarray | None = None) -> "Grid":
+        """`above` holds rows of cells that go over the frame's."""
+        above = np.empty((0, frame.shape[1]), object) if above is None else above
+        top, head = len(above), cls.of_cells(above, decimal)
+        shape = (top + len(frame), frame.shape[1])
+        kinds, numbers, objects = np.full(shape, NUMBER, np.int8, "F"), np.empty(shape, order="F"), head.objects
+        kinds[:top], numbers[:top] = head.kinds, head.numbers
         for j, (_, column) in enumerate(frame.items()):
             if pd.api.types.is_numeric_dtype(column):
-                numbers[:, j] = column.to_numpy(float, na_value=np.nan)
-                absent = ~np.isfinite(numbers[:, j])
+                numbers[top:, j] = column.to_numpy(float, na_value=np.nan)
+                absent = top + np.flatnonzero(~np.isfinite(numbers[top:, j]))
                 kinds[absent, j], numbers[absent, j] = EMPTY, np.nan
             else:
-                objects[j] = column.astype(object).to_numpy(object, na_value="")
-                kinds[:, j], numbers[:, j] = read_cells(objects[j], decimal)
-        return cls(kinds, numbers, objects, lambda: frame.itertuples(index=False))
+                cells = column.astype(object).to_numpy(object, na_value="")
+                kinds[top:, j], numbers[top:, j] = read_column(cells, decimal)
+                objects[j] = np.concatenate([above[:, j], cells])
+        return cls(kinds, numbers, objects, lambda: chain(above.tolist(), frame.itertuples(index=False)))
 
     def text(self, row: Index, column: Index) -> str:
         if self.kinds[row, column] >= MISSING:
@@ -65,14 +73,23 @@ class Grid:
 
     def row_numbers(self, rows: Any) -> Any:
         """As the user sees them; column numbers if the samples were in columns."""
+        if self.sources is not None:
+            return self.sources[:, 0].take(rows, mode="clip") + 1
         return rows + 1 + (self.left if self.transposed else self.top)
 
-    def column_letters(self, column: int) -> str:
-        return letters(column + (0 if self.transposed else self.left))
+    def column_number(self, column: int) -> int:
+        return column + (0 if self.transposed else self.left)
+
+    def place(self, row: Index, column: Index) -> tuple[int, int]:
+        """In the sheet, from 0."""
+        if self.sources is not None:
+            return int(self.sources[row, 0]), int(self.sources[row, 1])
+        row, column = (column, row) if self.transposed else (row, column)
+        return int(row) + self.top, int(column) + self.left
 
     def address(self, row: Index, column: Index) -> str:
-        row, column = (column, row) if self.transposed else (row, column)
-        return f"{letters(int(column) + self.left)}{row + self.top + 1}"
+        row, column = self.place(row, column)
+        return f"{letters(column)}{row + 1}"
 
     def span(self, rows: Sequence[int] | ndarray, columns: Sequence[int] | ndarray) -> str:
         first, last = self.address(rows[0], columns[0]), self.address(rows[-1], columns[-1])

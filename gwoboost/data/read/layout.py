@@ -169,6 +169,13 @@ class Layout:
                 names[column] = " ".join(name.split())
         return names
 
+    def spanning_headings(self) -> dict[int, str]:
+        """By column, what the row over the header says there or, as for a merged cell, nearest to the left."""
+        headings, heading = {}, ""
+        for column in self.names if self.header else ():
+            headings[column] = heading = self.grid.text((self.header or 0) - 1, column) or heading
+        return headings
+
     def _refuse_misreadings(self, automatic: bool) -> None:
         grid, rows, after = self.grid, self.rows, self.dense[-1] + 1
         if grid.delimited and self.names.get(after) == "":

@@ -1,8 +1,10 @@
 """MATLAB .mat files: numeric variables side by side, whichever way round they hold their samples."""
 
 import re
+import warnings
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,12 +18,13 @@ from .spec import ReadSpec
 
 def read_matlab(spec: ReadSpec, expected: list[str]) -> Grid:
     """Column j of variable v is named v_j; a vector keeps its variable's name."""
-    from scipy.io import loadmat, whosmat
+    from scipy.io import loadmat
 
     try:
-        for _, shape, _ in whosmat(spec.path):
+        for shape in _shapes(spec.path):
             check_grid_size(int(np.prod(shape)), 1)
-        stored = loadmat(spec.path)
+        with warnings.catch_warnings(action="ignore"):  # of tables and strings, which we leave out
+            stored = loadmat(spec.path)
     except UserError:
         raise
     except Exception as error:  # SciPy raises many kinds for a damaged file
@@ -42,7 +45,8 @@ def read_matlab(spec: ReadSpec, expected: list[str]) -> Grid:
     if set(candidates) - set(fitting) or (not named and sum(min(v.shape) == 1 for v in fitting.values()) > 1):
         shapes = listing(f"{name} ({value.shape[0]}×{value.shape[1]})" for name, value in arrays.items())
         raise UserError("reading.which_variables", shapes=shapes)
-    upright = {name: value if len(value) == samples else value.T for name, value in fitting.items()}
+    in_columns = any(len(value) != samples for value in fitting.values())  # which settles a square matrix
+    upright = {name: value.T if in_columns and value.shape[1] == samples else value for name, value in fitting.items()}
     upright = dict(sorted(upright.items(), key=lambda item: -item[1].shape[1]))  # a lone vector goes last
     owners = [name for name, value in upright.items() for _ in range(value.shape[1])]
     names = [f"{n}_{j + 1}" if v.shape[1] > 1 else n for n, v in upright.items() for j in range(v.shape[1])]
@@ -58,6 +62,16 @@ def read_matlab(spec: ReadSpec, expected: list[str]) -> Grid:
         variables=dict(enumerate(owners)),
         notes=(say("reading.other_variables", shapes=listing(left_out)),) if left_out else (),
     )
+
+
+def _shapes(path: Path) -> list[tuple[int, ...]]:
+    """Before anything is loaded; but one table, string or function handle in a workspace stops the listing."""
+    from scipy.io import whosmat
+
+    try:
+        return [shape for _, shape, _ in whosmat(path)]
+    except (TypeError, ValueError):
+        return []
 
 
 def _sample_count(arrays: dict[str, np.ndarray], wanted: Counter[str], transpose: bool) -> int:

@@ -14,6 +14,9 @@ class ReadSpec:
     transpose: bool = False
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None
+    missing_values: tuple[str, ...] = ()
+    unroll: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,4 +26,6 @@ class Habits:
     decimal: Literal[".", ","] | None = None
     transpose: bool = False
     encoding: str | None = None
+    missing_values: tuple[str, ...] = ()
+    unroll: bool = False
     letters: tuple[str, ...] = ()  # of its columns, if it had no header

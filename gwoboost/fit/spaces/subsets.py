@@ -11,8 +11,10 @@ from typing import Any, Self
 import numpy as np
 from numpy import ndarray
 
+from ...core.scaling import Encoder
 from ...core.search.base import Optimiser, SearchSpec
 from ...core.streams import stream
+from ...core.train.spec import BPSpec
 from ..problem import Problem
 from .base import Landscape, Score
 
@@ -48,11 +50,9 @@ class Subsets(Landscape):
         candidates[0] |= not candidates.any()
         x, y = sample.x[:, candidates], sample.y
         inputs, owners = np.unique(owners[candidates], return_inverse=True)
-        x = (
-            (x - x.mean(axis=0))
-            / np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
-            / np.sqrt(np.bincount(owners))[owners]
-        )
+        encoder, standard = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5)), np.zeros(x.shape)
+        standard[:, encoder.columns] = encoder.encode(x)[:, : len(encoder.columns)]
+        x = standard / np.sqrt(np.bincount(owners))[owners]  # a category's columns count as one input
         return cls(
             x.astype(np.float32), (y - y.mean()) / (y.std() or 1), owners, inputs, required, len(slices) > MOST_INPUTS
         )

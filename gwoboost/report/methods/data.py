@@ -38,7 +38,7 @@ def inputs_text(results: Results) -> Iterator[Message]:
 
 def split_text(results: Results) -> Iterator[Message]:
     config, seeds = results.config, results.seeds
-    kind = "separate" if config.split.test_path else results.folder.record.split
+    kind = "separate" if config.split.separate else results.folder.record.split
     sentences = {}
     for target, trials in results.trials.items():
         sizes = {part: span(trial.sizes[part] for trial in trials) for part in ("train", "test")}

@@ -4,15 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import made_up, workbook, write
+from helpers import load, made_up, workbook, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 from scipy.io import savemat
 
 from gwoboost import UserError
-from gwoboost.data.dataset import load_dataset
-from gwoboost.data.spec import DataSpec, SplitSpec
 
 NAMES = ["温度", "压力", "时长", "强度"]
 
@@ -21,10 +19,6 @@ VALUES = made_up(24).to_numpy()
 
 
 ROWS = VALUES.tolist()
-
-
-def load(path, **settings):
-    return load_dataset(DataSpec(Path(path), **settings), SplitSpec())
 
 
 def numbers(path, **settings):
@@ -41,7 +35,7 @@ def lines(rows, mark=",", end="\n"):
     ("mark", "decimal", "end"),
     [(",", ".", "\n"), (", ", ".", "\r"), (";", ",", "\r\n"), ("\t", ",", "\t\r\n"), ("   ", ".", "\n\n")],
 )
-@pytest.mark.parametrize("count", [24, 160])  # past the rows that are read cell by cell
+@pytest.mark.parametrize("count", [24, 160])
 def test_text_files_in_every_dialect(encoding, mark, decimal, end, count):
     values = made_up(count).to_numpy()
     path = write("table.txt", lines([NAMES, *values.tolist()], mark, end).replace(".", decimal), encoding)
@@ -178,13 +172,6 @@ def test_a_mostly_undetected_target_is_an_error_and_not_free_text():
         load(workbook(s=[NAMES, *rows]))
 
 
-def test_a_copy_of_the_target_and_duplicated_rows_are_warned_of(cli):
-    frame = made_up(30)
-    frame.assign(a=frame.y * 1000).iloc[[*range(30)] * 2].to_csv("table.csv", index=False)
-    printed = cli("check", "table.csv").out
-    assert "a is nearly a copy" in printed and "60 rows form 30 groups" in printed
-
-
 def test_input_past_a_limit_is_refused():
     book = load_workbook(workbook(s=[NAMES, *ROWS]))
     book.active["XFD1000000"] = 1
@@ -207,7 +194,18 @@ CELLS = st.one_of(
     st.lists(st.lists(CELLS, max_size=5), max_size=9),
     st.integers(0, 30),
     st.sampled_from(",;\t "),
-    st.sampled_from([{}, {"lags": 2}, {"transpose": True}, {"header": False}, {"missing": "median"}, {"time": "A"}]),
+    st.sampled_from(
+        [
+            {},
+            {"lags": 2},
+            {"transpose": True},
+            {"header": False},
+            {"missing": "median"},
+            {"time": ("A",)},
+            {"unroll": True},
+            {"time": ("A", "B")},
+        ]
+    ),
 )
 def test_any_grid_ends_in_usable_samples_or_a_user_error(rows, repeats, mark, settings):
     with suppress(UserError):
