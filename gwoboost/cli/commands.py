@@ -124,7 +124,7 @@ def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None, force
 @app.command(epilog="Example: gwoboost report runs/20270102-093000-boston --set report.language=zh")
 def report(folder: Folder, sets: Sets = None, jobs: Jobs = None, force: Force = False) -> None:
     """Redraw a run's tables, figures and documents without training."""
-    with _session(jobs, needs=("gwoboost.report.drawing",)) as (pool, display):
+    with _session(jobs, needs=("gwoboost.report.writers.drawing",)) as (pool, display):
         from ..workflows import compare as workflow
 
         changes = _settings(None, sets)
@@ -229,3 +229,51 @@ def export(
 
     export_model(_open_model(model), output, force)
     print(say("console.wrote", path=output))
+
+
+@app.command(epilog='Example: gwoboost optimise paper --maximise strength --where "age = 28"')
+def optimise(
+    model: ModelFile,
+    maximise: Annotated[str | None, Option("--maximise", "--maximize", metavar="TARGET", help="To raise.")] = None,
+    minimise: Annotated[str | None, Option("--minimise", "--minimize", metavar="TARGET", help="To lower.")] = None,
+    where: Annotated[list[str] | None, Option(metavar="RULE", help="A linear rule to keep. Repeatable.")] = None,
+    anywhere: Annotated[bool, Option("--anywhere", help="Search away from the training rows too.")] = False,
+    candidates: Annotated[int, Option(min=1, max=100, help="The most to show.")] = 5,
+    output: Annotated[Path | None, Option("--output", "-o", help=".xlsx or .csv.")] = None,
+    force: Force = False,
+) -> None:
+    """Find the inputs with the best prediction, under your rules."""
+    from ..experiment.finding import find_model
+    from ..model.loading import model_file
+    from ..workflows.optimise import find_candidates
+    from .tables import print_table
+
+    found = find_candidates(model_file(find_model(model)), maximise, minimise, where or [], anywhere, candidates)
+    print_table(found.table)
+    print("\n".join(note.shown() for note in found.notes))
+    if output:
+        found.write(output, force)
+        print(say("console.wrote", path=output))
+
+
+app.command("optimize", hidden=True)(optimise)
+
+
+@app.command(epilog="Example: gwoboost functions improved.yaml --seeds 30")
+def functions(
+    source: Annotated[Path | None, Argument(help="A config.", show_default="every built-in optimiser")] = None,
+    seeds: Annotated[int, Option(min=1, max=1000, help="Runs of each optimiser on each function.")] = 30,
+    dimensions: Annotated[int, Option(min=2, max=1000, help="Of each function.")] = 30,
+    sets: Sets = None,
+    jobs: Jobs = None,
+    out: Out = None,
+) -> None:
+    """Run optimisers on 13 benchmark functions, as published and with their optima shifted."""
+    with _session(jobs) as (pool, display):
+        from ..workflows.functions import run_functions
+        from .tables import print_table
+
+        found = run_functions(_settings(source, sets), seeds, dimensions, out, pool, display)
+    for table in found.tables:
+        print_table(table)
+    print(say("console.run_folder", path=found.folder))

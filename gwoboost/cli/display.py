@@ -11,6 +11,7 @@ from ..experiment.results import Results
 from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
+from ..report.sections.subject import Subject
 from ..report.verdict import verdict
 from ..runtime.sheets import printable
 from .tables import print_table
@@ -62,10 +63,11 @@ class Display(Listener):
         self.close()
         print(say("progress.recipe", recipe=results.config.recipe))
         for target in results.trials:
-            tables = [metric_table(results, target, part, str) for part in ("train", "test")]
-            tables += [tests_table(results, target, str)] if results.against_main(target) else []
+            subject = Subject(results, target)
+            tables = [metric_table(subject, part, str) for part in ("train", "test")]
+            tables += [tests_table(subject, str)] if results.against_main(target) else []
             for table in tables:
-                print_table(table, say("common.at", place=target, text=table.caption))
+                print_table(table, say("common.at", place=target, text=table.caption.title))
         print("\n".join(printable(str(sentence)) for sentence in verdict(results)), flush=True)
         for fault in diagnosis(results):
             self.note(fault)

@@ -2,24 +2,32 @@
 
 from dataclasses import dataclass, field, is_dataclass
 from functools import reduce
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_type_hints
 
 from annotated_types import Ge, Gt, Le, Lt, MinLen
 
+from ..core.search.registry import OPTIMISERS
+from ..core.search.variants import Variant
 from ..data.spec import DataSpec, SplitSpec
-from ..fit.settings import Method, Settings
+from ..fit.settings import Method, Optimisers, Settings
 
 UserSettings = dict[str, Any]
 """The settings that the user gave, by dotted key, checked and typed."""
 
 MAIN_METHOD = "gwo-bp-adaboost"
-PATHS = ("data.path", "split.test_path", "search.start_from")
+PATHS = ("data.path", "split.test_path", "search.start_from", "report.sweep")
 
 
 @dataclass(frozen=True)
 class ReportSpec:
     language: Literal["auto", "en", "zh"] = "auto"
     figures: bool = True
+    chapter: Annotated[int, Ge(1), Le(99)] | None = None
+    figure_width: Annotated[float, Ge(6), Le(30)] = 16.0  # cm
+    dpi: Annotated[int, Ge(72), Le(1200)] = 300
+    formats: Annotated[tuple[Literal["png", "svg", "tiff", "pdf"], ...], MinLen(1)] = ("png", "svg")
+    sweep: Path | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +36,9 @@ class Config(Settings):
     recipe: Literal["robust", "classic", "tuned"] = "robust"
     seed: Annotated[int, Ge(0), Le(2**62)] = 0
     methods: Annotated[tuple[str, ...], MinLen(1)] = ("bp", "gwo-bp", MAIN_METHOD)
+    main: str | None = None
+    refit: bool = False
+    optimisers: dict[str, Variant] = field(default_factory=dict)
     data: DataSpec
     split: SplitSpec = field(default_factory=SplitSpec)
     interval: Annotated[float, Gt(0), Lt(1)] | None = None
@@ -43,9 +54,22 @@ class Config(Settings):
         return list(dict.fromkeys(method.optimiser for method in self.networks.values() if method.optimiser))
 
     @property
-    def main(self) -> str:
-        """The method that model.npz holds and the figures show."""
+    def main_method(self) -> str:
+        """The method that the verdict, the tests, the figures and model.npz are about."""
+        if self.main:
+            return self.main
         return MAIN_METHOD if MAIN_METHOD in self.methods else list(self.networks or self.methods)[-1]
+
+    @property
+    def refits(self) -> bool:
+        return bool(self.refit or self.split.folds) and self.main_method in self.networks
+
+    def known_optimisers(self, own: Optimisers | None = None) -> Optimisers:
+        return {
+            **OPTIMISERS,
+            **{name: variant.optimiser(name) for name, variant in self.optimisers.items()},
+            **(own or {}),
+        }
 
     def get(self, key: str) -> Any:
         return reduce(getattr, key.split("."), self)

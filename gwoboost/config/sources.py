@@ -1,6 +1,6 @@
 """Where the user's settings come from: a YAML file, a bare table, and --set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,10 +51,20 @@ def override(settings: UserSettings, changes: UserSettings) -> UserSettings:
     spelt_out = all(f"bp.{gene}" in settings for gene in DesignSpace.genes)
     if spelt_out and changes.get("recipe", settings.get("recipe")) != settings.get("recipe"):
         raise UserError("config.recipe_spelt_out")
+    if "split.test" in changes and "split.folds" not in changes and settings.get("split.folds"):
+        settings = settings | {"split.folds": None}
     if "search.over" in settings:
         still_searched = tuple(gene for gene in settings["search.over"] if f"bp.{gene}" not in changes)
         settings = settings | {"search.over": still_searched}
     return settings | changes
+
+
+def with_settings(source: Path | None, changes: Mapping[str, Any]) -> UserSettings:
+    """For the Python API, where `changes` has dotted keys."""
+    settings = read_source(source) if source else {}
+    for key, value in changes.items():
+        settings = override(settings, checked(key, value, "settings"))
+    return settings
 
 
 def asked_language(source: Path | None, sets: Sequence[str]) -> str:

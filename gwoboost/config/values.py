@@ -5,10 +5,11 @@ import re
 from functools import cache
 from pathlib import Path
 from types import NoneType
-from typing import Any, get_args, get_origin
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from ..core.search.variants import Variant
 from ..fit.baselines.registry import BASELINES
 from ..fit.settings import Method
 from ..fit.spaces.registry import space_for
@@ -18,7 +19,7 @@ from .expected import expected
 from .schema import KEYS, MAIN_METHOD, PATHS, SECTIONS, UserSettings
 
 _ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
-_SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over")
+_SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over", "report.formats")
 _DECIMAL = r"\d*\.?\d+"
 
 
@@ -33,10 +34,9 @@ def _checked(key: str, value: Any, folder: Path) -> UserSettings:
         raise _unknown(key)
     if value is None:
         return {key: None} if _takes(KEYS[key], NoneType) else {}
-    try:
-        typed = _adapter(key).validate_python(_tidy(key, value))
-    except ValidationError:
-        raise UserError("config.bad_value", key=key, value=str(value)[:60], expected=expected(KEYS[key])) from None
+    if key == "optimisers":
+        return {key: _variants(value)}
+    typed = _typed(key, KEYS[key], _tidy(key, value), value)
     if key in PATHS:
         typed = Path(os.path.normpath(folder / os.path.expanduser(str(typed).replace("\\", "/"))))  # noqa: PTH111
     elif key == "split.test" and typed > 1 and typed % 1:
@@ -45,14 +45,25 @@ def _checked(key: str, value: Any, folder: Path) -> UserSettings:
         space_for(typed)
     elif key == "boost.members":
         typed = tuple(map(_member, typed))
+    elif key == "main":
+        typed = _method(typed)
     elif key == "methods":
         typed = tuple(dict.fromkeys(map(_method, typed)))
     return {key: typed}
 
 
+def _typed(key: str, hint: Any, value: Any, written: Any = None) -> Any:
+    try:
+        return _adapter(hint).validate_python(value)
+    except ValidationError:
+        raise UserError(
+            "config.bad_value", key=key, value=str(written or value)[:60], expected=expected(hint)
+        ) from None
+
+
 @cache
-def _adapter(key: str) -> TypeAdapter[Any]:
-    return TypeAdapter(KEYS[key], config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))
+def _adapter(hint: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True))
 
 
 def _member(changes: dict[str, Any]) -> dict[str, Any]:
@@ -63,10 +74,29 @@ def _member(changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def _method(name: str) -> str:
-    if name not in [*BASELINES, "persistence"] and not Method.parse(name):
+    if method := Method.parse(name):
+        return str(method)
+    if name.lower() not in [*BASELINES, "persistence"]:
         usual = ["bp", "gwo-bp", "bp-adaboost", MAIN_METHOD, "gwo-bp-average", *BASELINES, "persistence"]
         raise UserError("config.no_method", name=name, hint=suggest(name, usual))
-    return name
+    return name.lower()
+
+
+def _variants(entries: Any) -> dict[str, Variant]:
+    if not isinstance(entries, dict) or not all(isinstance(traits or {}, dict) for traits in entries.values()):
+        raise UserError("config.variants")
+    hints, variants = get_type_hints(Variant), {}
+    for name, traits in entries.items():
+        if not re.fullmatch(r"\w+", name, re.A):
+            raise UserError("config.variant_name", name=name)
+        if unknown := [trait for trait in traits or {} if trait not in hints]:
+            raise UserError("config.no_setting", key=f"optimisers.{name}.{unknown[0]}", hint=suggest(unknown[0], hints))
+        typed = {
+            trait: _typed(f"optimisers.{name}.{trait}", hints[trait], str(value).lower())
+            for trait, value in (traits or {}).items()
+        }
+        variants[name] = Variant(**typed)
+    return variants
 
 
 def _takes(hint: Any, kind: type) -> bool:
@@ -82,11 +112,16 @@ def _tidy(key: str, value: Any) -> Any:
     if _takes(KEYS[key], tuple):
         items = list(value) if isinstance(value, list | tuple) else [value]
         if key in _SPLIT_AT_COMMAS:
-            return [part for item in items for part in re.split(r"[,，、\s]+", str(item).lower().strip())]
+            return [part for item in items for part in re.split(r"[,，、\s]+", _cased(key, str(item)).strip())]
         return items
     if not isinstance(value, str) or key in PATHS or _takes(KEYS[key], str):
         return value
     return _tidy_word(key, value.strip().lower())
+
+
+def _cased(key: str, text: str) -> str:
+    """An optimiser's name keeps its capitals."""
+    return text if key == "methods" else text.lower()
 
 
 def _tidy_word(key: str, text: str) -> Any:

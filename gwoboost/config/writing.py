@@ -1,11 +1,13 @@
 """Settings as YAML that reads back the same."""
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ..core.search.variants import Variant
 from .schema import nested
 
 
@@ -28,6 +30,8 @@ def dump(values: dict[str, Any], folder: Path) -> str:
         if isinstance(value, Path):
             inside = all(path.resolve().is_relative_to(Path.cwd().resolve()) for path in (value, folder))
             return Path(os.path.relpath(value.resolve(), folder.resolve()) if inside else value.resolve()).as_posix()
+        if isinstance(value, Variant):
+            return asdict(value)
         if isinstance(value, dict):
             return {key: plain(item) for key, item in value.items()}
         return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -17,6 +17,7 @@ class Input:
     fill: tuple[float, ...]  # for a missing value: the median, or each category's share
     low: float
     high: float
+    whole: bool = False  # every value was a whole number
 
     @classmethod
     def fit(cls, name: str, values: ndarray) -> "Input":
@@ -25,7 +26,9 @@ class Input:
             shares = pd.Series(values, dtype=object).value_counts(normalize=True).sort_index()
             return cls(name, tuple(shares.index), tuple(shares), 0.0, 1.0)
         values = values if len(values) else np.zeros(1)
-        return cls(name, None, (float(np.median(values)),), float(values.min()), float(values.max()))
+        return cls(
+            name, None, (float(np.median(values)),), float(values.min()), float(values.max()), not (values % 1).any()
+        )
 
     @property
     def constant(self) -> bool:

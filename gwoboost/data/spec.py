@@ -8,7 +8,7 @@ from annotated_types import Ge, Gt, Le, MinLen
 
 from .read.spec import ReadSpec
 
-MAX_LAG = 10_000
+MAX_LAG, MAX_FOLDS = 10_000, 500
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class DataSpec(ReadSpec):
     calendar: bool = True
     lags: Annotated[int, Ge(0), Le(MAX_LAG)] | tuple[Annotated[int, Ge(1), Le(MAX_LAG)], ...] = 0
     horizon: Annotated[int, Ge(1), Le(MAX_LAG)] = 1
+    backtest: Annotated[int, Ge(0), Le(1000)] = 0
     select: bool = False
     known_ahead: tuple[str, ...] = ()
 
@@ -36,6 +37,7 @@ class SplitSpec:
     kind: Literal["auto", "random", "chronological"] = "auto"
     test: Annotated[float, Gt(0), Le(10**9)] = 0.2
     seed: Annotated[int, Ge(0), Le(2**62)] | None = None
+    folds: Annotated[int, Ge(2), Le(MAX_FOLDS)] | Literal["loo"] | None = None
     twins: Literal["together", "apart"] = "together"
     test_path: Path | None = None
     test_sheet: str | None = None

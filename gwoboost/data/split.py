@@ -1,6 +1,7 @@
 """Training, calibration and test rows for one seed. Every method gets the same ones."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..messages.errors import UserError
 from ..messages.values import Message, listing, say, warn
 from .dataset import Dataset
 from .samples import Samples
-from .spec import SplitSpec
+from .spec import MAX_FOLDS, SplitSpec
 
 MIN_TRAINING_ROWS, CALIBRATION_SHARE = 4, 0.2
 MIN_UNITS = 3  # one to test on, and two to tell learning from remembering
@@ -29,23 +30,33 @@ class Split:
 
 def split_rows(
     dataset: Dataset, target: int, splitter: Splitter, spec: SplitSpec, interval: float | None, seed: int
-) -> Split:
+) -> Iterator[Split]:
+    """One split, or one for each fold."""
     samples, own = dataset.samples[target], dataset.own_rows[target]
     seed = seed if spec.seed is None else spec.seed
-    if spec.separate:
-        train, test = splitter.before(own), np.arange(own, len(samples))
-    else:
-        wanted = int(spec.test) or max(1, round(spec.test * own))
-        train, test = splitter.hold_out(min(wanted, own), stream(seed, "split"))
     _refuse_few_units(splitter, own, spec)
-    if len(train) < MIN_TRAINING_ROWS <= len(samples) - len(test):
-        raise UserError("split.horizon_too_long", rows=len(samples), horizon=dataset.series.horizon, left=len(train))
-    if len(train) < MIN_TRAINING_ROWS:
-        raise UserError("split.too_few_rows", rows=len(samples), tested=len(test), fewest=MIN_TRAINING_ROWS)
-    train, calibration = _calibration_fold(splitter.within(train), interval, seed).of(train)
-    if np.ptp(samples.y[train]) == 0:
-        raise UserError("split.constant_target", target=samples.target, value=samples.y[train[0]])
-    return Split(train, calibration, test, splitter.within(train))
+    for train, test in _outer_folds(splitter, own, spec, stream(seed, "split")):
+        if len(train) < MIN_TRAINING_ROWS <= len(samples) - len(test) and dataset.series.horizon > 1:
+            raise UserError(
+                "split.horizon_too_long", rows=len(samples), horizon=dataset.series.horizon, left=len(train)
+            )
+        if len(train) < MIN_TRAINING_ROWS:
+            raise UserError("split.too_few_rows", rows=len(samples), tested=len(test), fewest=MIN_TRAINING_ROWS)
+        train, calibration = _calibration_fold(splitter.within(train), interval, seed).of(train)
+        if np.ptp(samples.y[train]) == 0:
+            raise UserError("split.constant_target", target=samples.target, value=samples.y[train[0]])
+        yield Split(train, calibration, test, splitter.within(train))
+
+
+def _outer_folds(splitter: Splitter, own: int, spec: SplitSpec, rng: np.random.Generator) -> list[Fold]:
+    if spec.separate:
+        return [Fold(splitter.before(own), np.arange(own, len(splitter)))]
+    if not spec.folds:
+        return [splitter.hold_out(min(own, int(spec.test) or max(1, round(spec.test * own))), rng)]
+    units = own if splitter.units is None else splitter.units.max() + 1
+    if spec.folds == "loo" and units > MAX_FOLDS:
+        raise UserError("split.too_many_folds", units=units, limit=MAX_FOLDS)
+    return splitter.folds(units if spec.folds == "loo" else spec.folds, rng)
 
 
 def _refuse_few_units(splitter: Splitter, rows: int, spec: SplitSpec) -> None:

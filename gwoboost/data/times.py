@@ -38,6 +38,12 @@ class Clock:
         step = float(np.quantile(steps, 0.5, method="lower")) if len(steps) else 1.0
         return cls(unit, round(step, 3) if unit == "second" else step)
 
+    @property
+    def cycle(self) -> int | None:
+        """How many steps make a day or, for longer steps, a week or a year."""
+        periods = {"second": (DAY, 7 * DAY, 364 * DAY), "weekday": (5,), "month": (12,), "number": ()}[self.unit]
+        return next((round(period / self.step) for period in periods if period >= 2 * self.step), None)
+
     def counts(self, times: ndarray) -> ndarray:
         if self.unit == "weekday":
             return np.busday_count("1970-01-01", times.astype("datetime64[D]")).astype(float)

@@ -48,11 +48,12 @@ class Evidence:
     by_seed: dict[str, ndarray] | None = None  # if `values` are test rows' losses
 
 
-def compare_methods(target: str, evidence: Evidence) -> list[Comparison]:
-    """Holm's family is one metric's pairs."""
+def compare_methods(target: str, evidence: Evidence, main: str) -> list[Comparison]:
+    """Holm's family is the main method against each other one. The other pairs get no adjusted p."""
     pairs = [_compare(target, evidence, a, b) for b, a in combinations(evidence.values, 2)]
-    adjusted = holm(np.array([pair.p for pair in pairs]))
-    return [replace(pair, p_holm=p) for pair, p in zip(pairs, adjusted.tolist(), strict=True)]
+    family = [pair for pair in pairs if main in (pair.a, pair.b)]
+    adjusted = iter(holm(np.array([pair.p for pair in family])).tolist())
+    return [replace(pair, p_holm=next(adjusted)) if main in (pair.a, pair.b) else pair for pair in pairs]
 
 
 def _compare(target: str, evidence: Evidence, a: str, b: str) -> Comparison:

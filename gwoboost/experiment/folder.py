@@ -29,7 +29,7 @@ from ..stored import archive, format1
 from ..stored.base import FORMAT
 from ..stored.runs import Note, Run
 from ..stored.trials import Trial
-from .plan import ALPHA_WOLF
+from .plan import ALPHA_WOLF, Job
 
 
 @dataclass
@@ -84,7 +84,10 @@ class RunFolder:
         implied = {
             key: tuple(value) if isinstance(value, list) else value for key, value in self.record.implied.items()
         }
-        return resolve(self._written | {key: value for key, value in implied.items() if self._written.get(key) is None})
+        return resolve(
+            self._written | {key: value for key, value in implied.items() if self._written.get(key) is None},
+            self.record.own_optimisers,
+        )
 
     @property
     def user_settings(self) -> UserSettings:
@@ -103,22 +106,31 @@ class RunFolder:
         return self.record.seeds
 
     @property
-    def missing_seeds(self) -> list[int]:
-        return [seed for seed in self.seeds if not self._trial_file(seed).is_file()]
+    def jobs(self) -> list[Job]:
+        folds = range(1, self.record.folds + 1) if self.record.folds else [None]
+        return [Job(seed, fold) for seed in self.seeds for fold in folds]
 
-    def _trial_file(self, seed: int) -> Path:
-        return self.path / "trials" / f"seed-{seed}.npz"
+    @property
+    def missing_jobs(self) -> list[Job]:
+        return [job for job in self.jobs if not self._trial_file(job).is_file()]
+
+    @property
+    def lacks_final(self) -> bool:
+        return self.config.refits and not (self.path / "final.npz").is_file()
+
+    def _trial_file(self, job: Job) -> Path:
+        return self.path / "trials" / (f"seed-{job.seed}-fold-{job.fold}.npz" if job.fold else f"seed-{job.seed}.npz")
 
     def save(self, trial: Trial, models: dict[str, Model]) -> None:
-        """The trial goes last: its file is what marks a seed as done."""
+        """The trial goes last: its file is what marks a job as done."""
         for name, model in models.items():
             save_model(model, self.path / (f"{name}.npz" if name == ALPHA_WOLF else f"models/{name}.npz"))
-            if name == self.config.main:
+            if name == self.config.main_method:
                 save_model(model, self.path / "model.npz")
-        archive.save(self._trial_file(trial.seed), trial)
+        archive.save(self._trial_file(Job(trial.seed, trial.fold)), trial)
 
-    def trial(self, seed: int) -> Trial:
-        file = self._trial_file(seed)
+    def trial(self, job: Job) -> Trial:
+        file = self._trial_file(job)
         try:
             return archive.load(file, Trial, partial(format1.trial, settings=self._written))
         except UserError as error:
@@ -126,21 +138,20 @@ class RunFolder:
                 raise
             raise UserError("run.damaged_trial", file=file, path=self.path) from None
 
-    def discard_damaged(self) -> Iterator[int]:
-        """Their seeds then count as missing."""
-        for seed in sorted(set(self.seeds) - set(self.missing_seeds)):
+    def discard_damaged(self) -> Iterator[Path]:
+        """Their jobs then count as missing."""
+        for job in self.jobs:
             try:
-                self.trial(seed)
+                self.trial(job)
             except UserError as error:
-                if error.message.kind != "run.damaged_trial":
-                    raise
-                self._trial_file(seed).replace(self._trial_file(seed).with_suffix(".damaged"))
-                yield seed
+                if error.message.kind == "run.damaged_trial":
+                    self._trial_file(job).replace(self._trial_file(job).with_suffix(".damaged"))
+                    yield self._trial_file(job)
 
     def trials(self) -> Iterator[Trial]:
-        if missing := self.missing_seeds:
-            raise UserError("run.lacks_seeds", path=self.path, count=len(missing))
-        return map(self.trial, self.seeds)
+        if missing := self.missing_jobs:
+            raise UserError("run.lacks_trials", path=self.path, count=len(missing))
+        return map(self.trial, self.jobs)
 
 
 def _settings_digest(config: Path) -> str:

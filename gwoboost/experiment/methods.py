@@ -11,6 +11,7 @@ from ..core.signs import kept_sign
 from ..data.samples import Samples
 from ..data.schema import Schema
 from ..data.split import Split
+from ..fit.baselines.base import Tuned
 from ..fit.baselines.registry import BASELINES
 from ..fit.fitter import Fitted, Fitter
 from ..fit.problem import Problem
@@ -20,8 +21,11 @@ from ..fit.settings import Method, Progress, unheard
 from ..messages.values import say
 from ..model.predictor import Predictor
 from ..model.records import TargetModel
+from ..model.support import Support
 from ..runtime.pools import Pool
 from .plan import Experiment
+
+OUTLINED_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class FittedMethod:
     predictor: Predictor | None  # None for persistence, which learns nothing
     half_width: float | None = None
     fitted: Fitted | None = None  # of a network method
+    tuned: Tuned | None = None  # of a baseline
 
 
 def conformal_width(errors: ndarray, level: float) -> float:
@@ -48,6 +53,7 @@ class Bench:
     progress: Progress = unheard
     catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
     selections: dict[str, Selection] = field(default_factory=dict)
+    _supports: dict[Schema, Support] = field(default_factory=dict)
     _fitters: dict[tuple[int, ...] | None, Fitter] = field(default_factory=dict)
 
     @cached_property
@@ -85,7 +91,8 @@ class Bench:
 
     def fit(self, name: str) -> FittedMethod:
         method, rows = self._uncalibrated(name), self.split.calibration
-        if level := self.experiment.config.interval:
+        level = self.experiment.config.interval
+        if level and len(rows):
             return replace(method, half_width=conformal_width(self.predict(method, rows) - self.samples.y[rows], level))
         return method
 
@@ -98,6 +105,14 @@ class Bench:
         schema, ensemble = method.predictor.schema, method.fitted.ensemble
         return TargetModel(self.samples.target, schema, ensemble, method.half_width, sign=self.sign)
 
+    def saved_model(self, method: FittedMethod) -> TargetModel | None:
+        """With the outline of the training rows, which only a model that is kept needs."""
+        model = self.model(method)
+        if model and model.schema not in self._supports:
+            rows = self.split.train[:: len(self.split.train) // OUTLINED_ROWS + 1]
+            self._supports[model.schema] = Support.of(model.schema.matrix(self.samples.inputs, rows)[0])
+        return model and replace(model, support=self._supports[model.schema])
+
     def _uncalibrated(self, name: str) -> FittedMethod:
         if method := Method.parse(name):
             fitter, schema = self.fitter(method.optimiser)
@@ -106,5 +121,5 @@ class Bench:
         if name == "persistence":
             return FittedMethod(None)
         baseline = BASELINES[name]
-        function = baseline.fit(self.problem(self.schema if baseline.learns_change else replace(self.schema, lags=0)))
-        return FittedMethod(Predictor(self.schema, function, self.sign, baseline.learns_change))
+        tuned = baseline.fit(self.problem(self.schema if baseline.learns_change else replace(self.schema, lags=0)))
+        return FittedMethod(Predictor(self.schema, tuned.predict, self.sign, baseline.learns_change), tuned=tuned)

@@ -3,8 +3,10 @@
 from ..data.grouping import split_kind
 from ..data.series import lag_names
 from ..data.split import Split, twin_notes
-from ..messages.values import Message, listing, say
+from ..messages.values import Message, listing, say, warn
 from .plan import Experiment
+
+FEW_TEST_ROWS = 20
 
 
 def opening_notes(experiment: Experiment) -> list[Message]:
@@ -18,10 +20,12 @@ def opening_notes(experiment: Experiment) -> list[Message]:
     if dataset.series.lags:
         notes.append(say("series.lags", lags=lag_names(dataset.series.lags, dataset.series.horizon)))
     for number, samples in enumerate(dataset.samples):
-        split = experiment.split(number, config.seed)
-        notes.append(
-            say("split.summary", target=samples.target, inputs=len(samples.inputs), how=how, rows=_sizes(split))
-        )
+        split, *later = experiment.splits(number, config.seed)
+        rows = say("split.folds", count=len(later) + 1, rows=_sizes(split)) if later else _sizes(split)
+        notes.append(say("split.summary", target=samples.target, inputs=len(samples.inputs), how=how, rows=rows))
+        if len(split.test) < FEW_TEST_ROWS and not (config.split.folds or config.split.separate):
+            advice = "split.few_test_rows" if kind == "random" else "split.few_test_rows_in_order"
+            notes.append(warn(advice, count=len(split.test)))
         notes += twin_notes(samples, split, experiment.splitters[number])
         trained = {name: values[split.train] for name, values in samples.inputs.items()}
         if constant := [name for name, values in trained.items() if (values == values[0]).all()]:

@@ -1,7 +1,9 @@
 """An experiment, ready to run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from ..config.schema import Config
 from ..core.splitters.base import Splitter
@@ -12,6 +14,13 @@ from ..fit.settings import Optimisers
 from ..model.records import AlphaWolf
 
 ALPHA_WOLF = "alpha_wolf"
+
+
+class Job(NamedTuple):
+    """The unit of work that is saved, and resumed."""
+
+    seed: int
+    fold: int | None = None  # from 1
 
 
 @dataclass(frozen=True)
@@ -28,5 +37,13 @@ class Experiment:
         """Of each target's samples."""
         return [splitter_for(self.dataset, samples, self.config.split) for samples in self.dataset.samples]
 
-    def split(self, target: int, seed: int) -> Split:
+    def splits(self, target: int, seed: int) -> Iterator[Split]:
+        """One, or one for each fold."""
         return split_rows(self.dataset, target, self.splitters[target], self.config.split, self.config.interval, seed)
+
+    @property
+    def folds(self) -> int | None:
+        """The most that any target has."""
+        if not self.config.split.folds:
+            return None
+        return max(sum(1 for _ in self.splits(target, self.config.seed)) for target in range(len(self.splitters)))

@@ -8,7 +8,6 @@ import numpy as np
 from ..config.schema import Config
 from ..core.learner import check_network_size
 from ..core.network import Network
-from ..core.search.registry import OPTIMISERS
 from ..data.loading import load_dataset
 from ..data.samples import Samples
 from ..fit.baselines.registry import BASELINES
@@ -25,18 +24,20 @@ MAX_PACK_CELLS = 50_000_000
 
 
 def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None = None) -> Experiment:
-    known = {**OPTIMISERS, **(optimisers or {})}
+    known = config.known_optimisers(optimisers)
     for method in config.networks.values():
         check_method(method, config, known)
     if config.search.start_from and "gwo" not in config.searches:
         raise UserError("run.start_from_unused")
     for name in BASELINES.keys() & config.methods:
-        require("sklearn", "sklearn", name)
+        if extra := BASELINES[name].extra:
+            require(extra, extra, name)
     experiment = Experiment(config, load_dataset(config.data, config.split), known)
+    checked = seeds[:1] if config.split.folds == "loo" else seeds  # whose seeds all have the same folds
     for number, samples in enumerate(experiment.dataset.samples):
         if config.search.start_from:
             experiment.saved[samples.target] = _saved_wolf(experiment, number, seeds)
-        rows = max(len(experiment.split(number, seed).train) for seed in seeds)
+        rows = max(len(split.train) for seed in checked for split in experiment.splits(number, seed))
         check_sizes(config, samples, rows)
     return experiment
 
@@ -44,9 +45,9 @@ def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None 
 def check_sizes(config: Config, samples: Samples, rows: int) -> None:
     inputs = sum(len(set(values) - {""}) if values.dtype == object else 1 for values in samples.inputs.values())
     for name in BASELINES.keys() & config.methods:
-        limit = BASELINES[name].max_rows
-        if limit and rows > limit:
-            raise UserError("fit.too_many_rows", method=name, limit=limit, rows=rows)
+        limit, cells = BASELINES[name].max_rows, BASELINES[name].max_cells
+        if rows > limit or rows * inputs > cells:
+            raise UserError("fit.too_many_rows", method=name, limit=limit, cells=cells, rows=rows, inputs=inputs)
     sized = config.on(rows, inputs)
     for design in [sized.bp, *sized.members] if config.networks else []:
         network = Network(inputs, design.fixed_hidden, design.activation)
@@ -70,7 +71,7 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
         raise UserError("run.wolf_means_other", path=path, keys=listing(others))
     marks = samples.row_marks(wolf.precision)
     for seed in seeds:
-        split = experiment.split(number, seed)
+        (split,) = experiment.splits(number, seed)
         # Counting copies lets a test row through whose searched twin is still a training row.
         gone = Counter(wolf.searched_rows.tolist()) - Counter(marks[split.train].tolist())
         unseen = np.concatenate([split.test, split.calibration])

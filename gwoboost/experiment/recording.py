@@ -1,12 +1,15 @@
 """What a fitted method did and scored, as the records that the report reads."""
 
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
 from ..core.metrics import measure, rmse
+from ..core.search.base import Optimiser
 from ..core.search.registry import OPTIMISERS
+from ..core.search.variants import VariedWolves
 from ..core.signs import with_sign
 from ..core.splitters.base import Splitter
 from ..fit.fitter import Fitted
@@ -65,16 +68,24 @@ def outcome_of(bench: Bench, name: str, method: FittedMethod, familiar: ndarray)
         metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
         spread=float(predicted["train"].values.std()),
         workings=_workings(bench, network, method.fitted, bench.model(method)) if network and method.fitted else None,
+        tuning=stored.Tuning.model_validate(method.tuned) if method.tuned else None,
+        half_width=method.half_width,
         familiar_mse=float(np.mean(errors[familiar] ** 2)) if familiar.any() else None,
     )
 
 
+def identity_of(kind: type[Optimiser]) -> dict[str, Any]:
+    """By the class itself, since its name proves nothing."""
+    if VariedWolves in kind.__bases__ and issubclass(kind, VariedWolves):
+        return {"algorithm": "gwo", "variant": asdict(kind.variant)}
+    return {"algorithm": next((name for name, known in OPTIMISERS.items() if known is kind), None)}
+
+
 def searches_of(bench: Bench) -> dict[str, stored.Search]:
     spec = bench.experiment.config.search
-    built_in = {kind: name for name, kind in OPTIMISERS.items()}
     return {
         name: stored.Search(
-            algorithm=built_in.get(bench.experiment.optimisers[name]),
+            **identity_of(bench.experiment.optimisers[name]),
             space=space_for(spec.over).name,
             settings={key: getattr(spec, key) for key in ("population", "iterations", "bound", "epochs")},
             facts=catch.facts,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, field, fields
 from functools import cached_property, partial
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,17 @@ import pandas as pd
 from numpy import ndarray
 
 from ..config.schema import Config
+from ..stored.data import Description
 from ..stored.trials import Outcome, TargetTrial
 from .comparisons import Comparison, Evidence, compare_methods
+from .describing import load_description
 from .folder import RunFolder
+from .plan import Job
+from .pooling import pooled
 from .stats import diebold_mariano, paired_t
 
 PARTS = ("train", "test")
+SPECTRUM_INPUTS, SPECTRUM_CORRELATION = 30, 0.9
 
 
 @dataclass
@@ -26,14 +32,23 @@ class Results:
     folder: RunFolder
     config: Config
     trials: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
+    fits: dict[str, list[tuple[Job, TargetTrial]]] = field(default_factory=lambda: defaultdict(list))  # and each fold
     _row_losses: dict[tuple[str, str, str], Any] = field(default_factory=lambda: defaultdict(float))
 
     @classmethod
     def of(cls, folder: RunFolder, config: Config) -> "Results":
         results = cls(folder, config)
-        for trial in folder.trials():
-            for part in trial.targets:
-                results._add(part)
+        for _, group in groupby(folder.trials(), lambda trial: trial.seed):
+            trials = list(group)
+            for target in folder.record.targets:
+                folds = {
+                    Job(whole.seed, whole.fold): part
+                    for whole in trials
+                    for part in whole.targets
+                    if part.target == target
+                }
+                results.fits[target] += [(job, _without_rows(part)) for job, part in folds.items()]
+                results._add(pooled(list(folds.values())))
         return results
 
     def _add(self, trial: TargetTrial) -> None:
@@ -63,8 +78,9 @@ class Results:
 
     @property
     def shared_test(self) -> bool:
+        """Whether every seed tests on the same rows with the same training rows, apart from any random folds."""
         split = self.config.split
-        return self.chronological or split.separate or split.seed is not None
+        return self.chronological or split.separate or (split.seed is not None and not split.folds)
 
     def outcomes(self) -> Iterator[tuple[str, str, int, Outcome]]:
         for target, trials in self.trials.items():
@@ -73,7 +89,22 @@ class Results:
                     yield target, method, seed, trial.outcomes[method]
 
     def by_seed(self, target: str, method: str, metric: str, part: str = "test") -> ndarray:
+        if metric == "rpd":  # the actual values' sample SD over the RMSE
+            rows = np.array([trial.sizes[part] for trial in self.trials[target]])
+            with np.errstate(divide="ignore", invalid="ignore"):
+                return np.sqrt(rows / (rows - 1) / (1 - self.by_seed(target, method, "r2", part)))
         return np.array([trial.outcomes[method].metrics[part][metric] for trial in self.trials[target]])
+
+    @cached_property
+    def description(self) -> Description | None:
+        return load_description(self.folder.path)
+
+    @cached_property
+    def spectra(self) -> bool:
+        """Whether the inputs are many, and each is nearly the same as the next."""
+        if not self.description or len(self.description.correlated) < SPECTRUM_INPUTS:
+            return False
+        return bool(np.median(np.nan_to_num(self.description.correlation.diagonal(1))) > SPECTRUM_CORRELATION)
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
@@ -111,7 +142,7 @@ class Results:
             pair
             for target in self.trials
             for found in self._evidence(target)
-            for pair in compare_methods(target, found)
+            for pair in compare_methods(target, found, self.config.main_method)
         ]
 
     @cached_property
@@ -120,7 +151,7 @@ class Results:
 
     def against_main(self, target: str) -> list[Comparison]:
         """The main test of the main method minus each other one."""
-        main = self.config.main
+        main = self.config.main_method
         pairs = [pair for pair in self.comparisons if pair.target == target and pair.metric != "mae"]
         return [pair if pair.a == main else pair.turned() for pair in pairs if main in (pair.a, pair.b)]
 
@@ -129,9 +160,14 @@ class Results:
             return {method: self.by_seed(target, method, metric) for method in self.methods}
 
         if not self.shared_test:
-            sizes = self.trials[target][0].sizes
-            corrected = partial(paired_t, test_to_train=sizes["test"] / sizes["train"])
-            yield from (Evidence(metric, "nadeau-bengio", corrected, by_seed(metric)) for metric in ("rmse", "mae"))
+            fits = [trial for _, trial in self.fits[target]]
+            ratio = sum(trial.sizes["test"] for trial in fits) / sum(trial.sizes["train"] for trial in fits)
+            squared = "mse" if self.config.split.folds == "loo" else "rmse"  # one row's RMSE is only its MAE
+            for metric in (squared, "mae"):
+                errors = {
+                    m: np.array([trial.outcomes[m].metrics["test"][metric] for trial in fits]) for m in self.methods
+                }
+                yield Evidence(metric, "nadeau-bengio", partial(paired_t, test_to_train=ratio), errors)
             return
         for metric in ("mse", "mae"):  # seeds show only training noise, so the rows are the sample
             units = self.trials[target][0].parts["test"].units
@@ -145,7 +181,7 @@ class Results:
     def search_work(self) -> dict[str, dict[str, float]]:
         """Each optimiser's fits, epochs and seconds, over all seeds and targets."""
         work: dict[str, dict[str, float]] = defaultdict(lambda: {"fits": 0, "epochs": 0, "seconds": 0})
-        for trial in (trial for trials in self.trials.values() for trial in trials):
+        for trial in (trial for fits in self.fits.values() for _, trial in fits):
             for optimiser, search in trial.searches.items():
                 for name in work[optimiser]:
                     work[optimiser][name] += getattr(search, name)
@@ -162,4 +198,4 @@ def _by_unit(losses: ndarray, units: ndarray | None) -> ndarray:
 
 def _without_rows(trial: TargetTrial) -> TargetTrial:
     outcomes = {method: outcome.model_copy(update={"predicted": {}}) for method, outcome in trial.outcomes.items()}
-    return trial.model_copy(update={"parts": {}, "outcomes": outcomes})
+    return trial.model_copy(update={"parts": {}, "outcomes": outcomes, "attribution": None})

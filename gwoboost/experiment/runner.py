@@ -1,40 +1,61 @@
-"""Runs a folder's missing seeds, and saves each as it arrives."""
+"""Runs a folder's missing jobs, and saves each as it arrives."""
 
-from collections.abc import Sequence
 from functools import partial
+from itertools import chain
+
+import numpy as np
 
 from ..messages.values import say
+from ..model.file import save_model
 from ..runtime.pools import Pool
 from .folder import RunFolder
 from .listening import Estimate, Listener
-from .plan import Experiment
-from .trial import run_trial
+from .plan import Experiment, Job
+from .trial import refit, run_trial
 
 
-def run_seeds(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Listener) -> None:
-    """Whole seeds go to the workers. Those that would leave workers idle share out their wolves instead."""
-    seeds, config = folder.missing_seeds, experiment.config
-    stages = len(seeds) * len(experiment.dataset.samples) * len(config.searches or config.networks)
-    estimate = Estimate(listener, stages, config.recipe)
-    here = _run_here(seeds, pool, bool(config.searches))
-
-    def report() -> None:
-        if len(folder.seeds) > 1:
-            listener.progress(say("progress.seeds"), len(folder.seeds) - len(folder.missing_seeds), len(folder.seeds))
-
-    report()
-    for seed in here:
-        folder.save(*run_trial(experiment, seed, pool, estimate))
-        report()
-    for _, (trial, models) in pool.run(partial(run_trial, experiment), seeds[len(here) :]):
+def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Listener) -> None:
+    """Whole jobs go to the workers. Those that would leave workers idle share out their wolves instead."""
+    jobs, total, config = folder.missing_jobs, len(folder.jobs), experiment.config
+    stages = len(jobs) * len(experiment.dataset.samples) * len(config.searches or config.networks)
+    estimate, stage = (
+        Estimate(listener, stages, config.recipe),
+        say("progress.folds" if config.split.folds else "progress.seeds"),
+    )
+    here = _run_here(jobs, pool, bool(config.searches))
+    results = chain(
+        (run_trial(experiment, job, pool, estimate) for job in here),
+        (result for _, result in pool.run(partial(run_trial, experiment), jobs[len(here) :])),
+    )
+    if total > 1 and jobs:
+        listener.progress(stage, total - len(jobs), total)
+    for done, (trial, models) in enumerate(results, total - len(jobs) + 1):
         folder.save(trial, models)
-        report()
+        if total > 1:
+            listener.progress(stage, done, total)
+    if folder.lacks_final:
+        model = refit(experiment, _half_widths(folder), Pool() if pool.remote else pool, listener.progress)
+        save_model(model, folder.path / "final.npz")
+        listener.note(say("run.refitted", method=config.main_method, path=folder.path / "final.npz"))
 
 
-def _run_here(seeds: Sequence[int], pool: Pool, searching: bool) -> Sequence[int]:
+def _run_here(jobs: list[Job], pool: Pool, searching: bool) -> list[Job]:
     if pool.remote:
         return []
-    if pool.size == 1 or len(seeds) == 1:
-        return seeds
+    if pool.size == 1 or len(jobs) <= 1:
+        return jobs
     # At least one, so that its pace gives an early estimate.
-    return seeds[: 1 + (len(seeds) - 1) % pool.size] if searching else []
+    return jobs[: 1 + (len(jobs) - 1) % pool.size] if searching else []
+
+
+def _half_widths(folder: RunFolder) -> list[float | None]:
+    """For each target, that of the main method with the first seed, as the mean over any folds."""
+    config, targets = folder.config, folder.record.targets
+    if not config.interval:
+        return [None for _ in targets]
+    scored = [part for job in folder.jobs if job.seed == config.seed for part in folder.trial(job).targets]
+    widths = [
+        [part.outcomes[config.main_method].half_width or 0 for part in scored if part.target == name]
+        for name in targets
+    ]
+    return [float(np.mean(values)) for values in widths]

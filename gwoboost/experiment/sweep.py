@@ -23,12 +23,13 @@ from ..fit.selection import Selection
 from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.pools import Pool, one_thread
+from ..stored import runs
 from .listening import Listener
 from .methods import Bench
 from .plan import Experiment
 from .prepare import check_sizes
 
-MAX_POINTS = 1000
+MAX_POINTS, REPORTED_POINTS = 1000, 15
 
 
 def read_grid(items: Sequence[str]) -> list[UserSettings]:
@@ -74,9 +75,9 @@ def _score(experiment: Experiment, task: _Task) -> list[float]:
     selections: dict[str, Selection] = {}
     with one_thread():
         for config in task.configs:
-            bench = Bench(replace(experiment, config=replace(config, interval=None)), samples, task.split, config.seed)
+            bench = Bench(replace(experiment, config=config), samples, task.split, config.seed)
             bench.catches, bench.selections = catches, selections
-            scores.append(rmse(samples.y[held], bench.predict(bench.fit(config.main), held)))
+            scores.append(rmse(samples.y[held], bench.predict(bench.fit(config.main_method), held)))
     return scores
 
 
@@ -90,16 +91,16 @@ class Sweep:
     @classmethod
     def of(cls, experiment: Experiment, settings: UserSettings, grid: list[UserSettings], count: int) -> "Sweep":
         base, configs = experiment.config, [resolve(override(settings, point)) for point in grid]
-        if base.main not in base.networks or base.search.start_from:
+        if base.main_method not in base.networks or base.search.start_from:
             raise UserError("run.sweep_needs_network")
         folds = []
         for number, samples in enumerate(experiment.dataset.samples):
-            split = experiment.split(number, base.seed)
+            (split,) = experiment.splits(number, base.seed)
             for fold in split.splitter.folds(count, stream(base.seed, "sweep")):
                 fitted, held = fold.of(split.train)
                 folds.append((number, Split(fitted, held[:0], held, split.splitter.within(fold.fitted))))
             for config in configs:
-                check_method(config.networks[config.main], config, experiment.optimisers)
+                check_method(config.networks[config.main_method], config, experiment.optimisers)
                 check_sizes(config, samples, len(split.train))
         return cls(experiment, grid, configs, folds)
 
@@ -136,3 +137,17 @@ def _shown(value: object) -> object:
     if not isinstance(value, tuple):
         return value
     return value[0] if len(value) == 1 else str(list(value))
+
+
+def sweep_that_chose(config: Config) -> runs.Sweep | None:
+    """The one in report.sweep, if the config still has the settings that won it."""
+    try:
+        scores = pd.read_csv(config.report.sweep or "", encoding="utf-8-sig", dtype=str, na_filter=False)
+        *keys, mean, sd, _ = scores.columns
+        points = scores.astype({mean: float, sd: float, "rank": int}).sort_values("rank").to_dict("records")
+        best = read_sets(f"{key}={points[0][key]}" for key in keys)
+    except (OSError, ValueError, LookupError):
+        return None
+    if any(config.get(key) != value for key, value in best.items()):
+        return None
+    return runs.Sweep(keys=keys, metric=mean.removesuffix("_mean"), points=points[:REPORTED_POINTS], tried=len(points))

@@ -1,53 +1,70 @@
-"""One seed: every method on one split."""
+"""One job: every method on one split of each target. And the model for use, trained on every row."""
 
 import time
 from dataclasses import replace
+from itertools import islice
+
+import numpy as np
 
 from ..core.splitters.base import Splitter
+from ..data.split import Split
 from ..fit.searching import Catch
 from ..fit.settings import Progress, unheard
 from ..fit.spaces.registry import space_for
 from ..model.records import AlphaWolf, Model, TargetModel
 from ..runtime.pools import Pool, one_thread
 from ..stored.trials import TargetTrial, Trial
-from .importance import importance_of
+from .backtest import backtest
+from .explaining import explain
 from .methods import Bench
-from .plan import ALPHA_WOLF, Experiment
+from .plan import ALPHA_WOLF, Experiment, Job
 from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of
 
 
 def run_trial(
-    experiment: Experiment, seed: int, pool: Pool | None = None, progress: Progress = unheard
+    experiment: Experiment, job: Job, pool: Pool | None = None, progress: Progress = unheard
 ) -> tuple[Trial, dict[str, Model]]:
-    """The trial and, for the first seed, its models by name."""
+    """The trial and, for the first job, its models by name."""
     began, trials, by_target = time.perf_counter(), [], []
+    first = job.seed == experiment.config.seed and job.fold in (None, 1)
     with one_thread():
-        for number, samples in enumerate(experiment.dataset.samples):
-            bench = Bench(experiment, samples, experiment.split(number, seed), seed, pool or Pool(), progress)
-            if saved := experiment.saved.get(samples.target):
-                bench.catches["gwo"] = Catch(saved.position, saved.leaders)
-            trial, models = _run_target(bench, experiment.splitters[number], keep_models=seed == experiment.config.seed)
-            trials.append(trial)
-            by_target.append(models)
-    whole = {
-        name: _whole_model(experiment, name, seed, [models[name] for models in by_target]) for name in by_target[0]
-    }
-    return Trial(seed=seed, seconds=time.perf_counter() - began, targets=tuple(trials)), whole
+        for number, splitter in enumerate(experiment.splitters):
+            split = next(islice(experiment.splits(number, job.seed), (job.fold or 1) - 1, None), None)
+            if split:  # a target with fewer rows may have fewer folds
+                trial, models = _run_target(
+                    _bench(experiment, number, split, job.seed, pool, progress), splitter, first
+                )
+                trials.append(trial)
+                by_target.append(models)
+    whole = {name: _whole_model(experiment, name, [models[name] for models in by_target]) for name in by_target[0]}
+    return Trial(seed=job.seed, fold=job.fold, seconds=time.perf_counter() - began, targets=tuple(trials)), whole
 
 
-def _run_target(bench: Bench, splitter: Splitter, keep_models: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
+def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, progress: Progress) -> Model:
+    """No row is left to calibrate on, so each target's intervals are as wide as those that were scored."""
+    config, targets, none = experiment.config, [], np.arange(0)
+    with one_thread():
+        for number, splitter in enumerate(experiment.splitters):
+            bench = _bench(
+                experiment, number, Split(np.arange(len(splitter)), none, none, splitter), config.seed, pool, progress
+            )
+            targets.append(bench.saved_model(replace(bench.fit(config.main_method), half_width=half_widths[number])))
+    return replace(_whole_model(experiment, config.main_method, list(filter(None, targets))), refitted=True)
+
+
+def _bench(
+    experiment: Experiment, target: int, split: Split, seed: int, pool: Pool | None, progress: Progress
+) -> Bench:
+    bench = Bench(experiment, experiment.dataset.samples[target], split, seed, pool or Pool(), progress)
+    if saved := experiment.saved.get(bench.samples.target):
+        bench.catches["gwo"] = Catch(saved.position, saved.leaders)
+    return bench
+
+
+def _run_target(bench: Bench, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
     config, samples, split = bench.experiment.config, bench.samples, bench.split
-    outcomes, models, importance = {}, {}, None
+    methods = {name: bench.fit(name) for name in config.methods}
     outside, familiar = outside_of(bench)
-    for name in config.methods:
-        method = bench.fit(name)
-        outcomes[name] = outcome_of(bench, name, method, familiar)
-        if keep_models and (model := bench.model(method)):
-            models[name] = model
-        if keep_models and name == config.main and method.predictor:
-            importance = importance_of(bench, method.predictor)
-    if keep_models and "gwo" in bench.catches:
-        models[ALPHA_WOLF] = _with_alpha_wolf(bench, models.get("gwo-bp"))
     trial = TargetTrial(
         target=samples.target,
         sizes={"train": len(split.train), "calibration": len(split.calibration), "test": len(split.test)},
@@ -57,11 +74,15 @@ def _run_target(bench: Bench, splitter: Splitter, keep_models: bool) -> tuple[Ta
         outside=outside,
         variance=float(samples.y[split.train].var()),
         constant=tuple(item.name for item in bench.schema.inputs if item.constant),
-        outcomes=outcomes,
+        outcomes={name: outcome_of(bench, name, method, familiar) for name, method in methods.items()},
         searches=searches_of(bench),
         selections=selections_of(bench),
-        importance=importance,
+        **explain(bench, methods[config.main_method].predictor, with_dependence=first),
+        **backtest(bench, methods),
     )
+    models = {name: model for name, method in methods.items() if first and (model := bench.saved_model(method))}
+    if first and "gwo" in bench.catches:
+        models[ALPHA_WOLF] = _with_alpha_wolf(bench, models.get("gwo-bp"))
     return trial, models
 
 
@@ -73,16 +94,16 @@ def _with_alpha_wolf(bench: Bench, model: TargetModel | None) -> TargetModel:
         leaders=catch.leaders,
         searched_rows=bench.samples.row_marks()[bench.split.train],
     )
-    return replace(model or bench.model(bench.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
+    return replace(model or bench.saved_model(bench.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
 
 
-def _whole_model(experiment: Experiment, name: str, seed: int, targets: list[TargetModel]) -> Model:
+def _whole_model(experiment: Experiment, name: str, targets: list[TargetModel]) -> Model:
     dataset = experiment.dataset
     needed = {item.name for target in targets for item in target.schema.inputs}
     known_ahead = tuple(name for name in dataset.series.known_ahead if name in needed)
     return Model(
         method="gwo-bp" if name == ALPHA_WOLF else name,
-        seed=seed,
+        seed=experiment.config.seed,
         features=tuple(name for name in dataset.features if name in needed),
         categorical=tuple(sorted(dataset.categorical & needed)),
         impute=dataset.impute,

@@ -37,7 +37,7 @@ def hunt(
     """`report` hears how many evaluations are done, and of how many."""
     began, objective = time.perf_counter(), _Objective(landscape, pool, report)
     report(0, landscape.spec.budget)
-    result = search(kind, objective, landscape.first_pack(rng), landscape.spec, rng)
+    result = search(kind, objective, landscape.first_pack(rng), landscape.spec, rng, landscape.anchors)
     leaders = landscape.leaders(np.array(objective.candidates), objective.candidate_scores)
     cost = (objective.fits, objective.epochs, time.perf_counter() - began)
     return Catch(result.position, leaders, result.history, *cost, landscape.facts())

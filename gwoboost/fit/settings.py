@@ -26,8 +26,8 @@ class Method:
     @classmethod
     def parse(cls, name: str) -> "Method | None":
         """None unless the name is [<optimiser>-]bp[-adaboost|-average]."""
-        match = re.fullmatch(r"(?:([a-z0-9_]+)-)?bp(?:-(adaboost|average))?", name)
-        return cls(*match.groups()) if match else None
+        match = re.fullmatch(r"(?:([a-z0-9_]+)-)?bp(?:-(adaboost|average))?", name, re.I | re.A)
+        return cls(match[1], match[2] and match[2].lower()) if match else None
 
     def __str__(self) -> str:
         return "-".join(filter(None, (self.optimiser, "bp", self.ensemble)))

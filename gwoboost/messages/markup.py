@@ -1,23 +1,25 @@
-"""Citations, [@key], and symbols, $x$, in the report's wording.
+"""Citations, [@key], symbols, $x$, and the number of the table or figure that follows, [#], in the wording.
 
 They become private-use characters before any value is filled in, so a user's own $ or [@ stays text.
 """
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-_CITE, _MATH, _END = "\ue000", "\ue001", "\ue002"
-_WITHOUT_MARKS = str.maketrans("", "", _CITE + _MATH + _END)
+_CITE, _MATH, _END, _REFERENCE = "\ue000", "\ue001", "\ue002", "\ue003"
+_KINDS = {_CITE: "cite", _MATH: "math", _REFERENCE: "reference"}
+_MARKS = "".join(_KINDS)
+_WITHOUT_MARKS = str.maketrans("", "", _MARKS + _END)
 
 
 class Piece(NamedTuple):
-    kind: Literal["text", "cite", "math"]
+    kind: str  # text, cite, math or reference
     content: str
 
 
 def marked(wording: str) -> str:
-    cited = re.sub(r"\[@([\w,-]+)]", rf"{_CITE}\1{_END}", wording)
+    cited = re.sub(r"\[@([\w-]+)]", rf"{_CITE}\1{_END}", wording.replace("[#]", _REFERENCE + _END))
     return re.sub(r"\$([^$]+)\$", rf"{_MATH}\1{_END}", cited)
 
 
@@ -25,6 +27,11 @@ def unmarked(value: str) -> str:
     return value.translate(_WITHOUT_MARKS)
 
 
+def plain(text: str) -> str:
+    """For a console or a figure."""
+    return unmarked(text.replace(f"^2{_END}", "²"))
+
+
 def pieces(text: str) -> Iterator[Piece]:
-    for mark, content, plain in re.findall(f"([{_CITE}{_MATH}])(.*?){_END}|([^{_CITE}{_MATH}]+)", text, re.S):
-        yield Piece("cite" if mark == _CITE else "math", content) if mark else Piece("text", plain)
+    for mark, content, words in re.findall(f"([{_MARKS}])(.*?){_END}|([^{_MARKS}]+)", text, re.S):
+        yield Piece(_KINDS[mark], content) if mark else Piece("text", words)

@@ -44,9 +44,9 @@ class Listing:
     joint: str = "comma"  # the wording under common that goes between items
 
     def text(self, language: str) -> str:
+        if self.joint == "and" and 1 < len(self.items) == self.total:
+            return say("common.and", first=listing(self.items[:-1], self.total), last=self.items[-1]).text(language)
         words = [_worded(item, "", language) for item in self.items]
-        if self.joint == "and" and len(words) > 1 and self.total == len(words):
-            return say("common.and", first=listing(words[:-1], len(words)), last=words[-1]).text(language)
         text = template(f"common.{'comma' if self.joint == 'and' else self.joint}", language).join(words)
         if self.total > len(words):
             return say("common.more", items=text, more=self.total - len(words), total=self.total).text(language)

@@ -165,4 +165,8 @@ def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) 
                 )
     chosen = np.flatnonzero(usable & any_input)
     if len(chosen):
-        result.values[part.target][rows[chosen]] = part.predict(frame, chosen)
+        encoded = part.schema.encode(frame, chosen)
+        result.values[part.target][rows[chosen]] = part.predict.of_encoded(encoded)
+        if part.support:
+            strange = part.support.distance(part.schema.relative(encoded)[0]) > part.support.limit
+            result.remark(rows[chosen][strange & ~result.outside[rows[chosen]]], say("predict.unlike"))

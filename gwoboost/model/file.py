@@ -16,6 +16,7 @@ from ..data.times import Clock
 from ..stored import archive, format1, models
 from ..stored.base import Record
 from .records import AlphaWolf, Model, TargetModel
+from .support import Support
 
 CLASSES: dict[type[Record], Callable[..., Any]] = {
     models.AlphaWolf: AlphaWolf,
@@ -29,6 +30,7 @@ CLASSES: dict[type[Record], Callable[..., Any]] = {
     models.Network: Network,
     models.Schema: Schema,
     models.Series: Series,
+    models.Support: Support,
     models.TargetModel: TargetModel,
     models.TargetScale: TargetScale,
 }

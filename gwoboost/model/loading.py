@@ -32,9 +32,11 @@ class SavedModel(Model):
 
 
 def model_file(path: Path) -> Path:
-    """A run folder stands for its main method's model."""
+    """A run folder stands for its main method's model: the one trained on every row, if it has that."""
     if not path.is_dir():
         return path
+    if (path / "final.npz").exists():
+        return path / "final.npz"
     if (path / "run.json").exists() and not (path / "model.npz").exists():
         raise UserError("files.no_model_in_folder", path=path)
     return path / "model.npz"

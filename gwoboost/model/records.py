@@ -9,6 +9,7 @@ from ..data.read.spec import Habits
 from ..data.schema import Input, Schema
 from ..data.series import Series
 from .predictor import Predictor
+from .support import Support
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class TargetModel:
     half_width: float | None = None  # of the prediction interval
     alpha: AlphaWolf | None = None
     sign: int = 0  # that predictions are kept to
+    support: Support | None = None
 
     @property
     def predict(self) -> Predictor:
@@ -46,6 +48,7 @@ class Model:
     interval: float | None
     targets: tuple[TargetModel, ...]
     habits: Habits
+    refitted: bool = False  # on every row, after scoring
 
     @property
     def history(self) -> list[str]:

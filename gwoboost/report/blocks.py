@@ -1,56 +1,26 @@
 """What documents and figures are made of. Workers draw and write from these alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from numpy import ndarray
 
+from ..messages.language import has_wording
+from ..messages.values import Listing, Message, say
 
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    text: str
-
-
-@dataclass(frozen=True)
-class ReportTable:
-    caption: Any
-    header: list[Any]
-    rows: list[list[Any]]
-    text_columns: int = 1  # the leading ones, set to the left
-
-
-@dataclass(frozen=True)
-class Picture:
-    caption: str
-    name: str
-
-
-Block = Heading | Paragraph | ReportTable | Picture
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    language: str
-    blocks: list[Block]
+Text = Message | Listing | str  # always a str once the document is laid out
 
 
 @dataclass(frozen=True)
 class Trace:
-    """`kind` is line, stems, points, histogram, band (y ± margin), box (y by seed), bars or means (x are names)."""
-
-    kind: str
+    kind: str  # a function in writers/marks.py
     label: str
     x: ndarray
     y: ndarray
-    style: int | None = None  # the method's place in the run; None is black
-    margin: ndarray | None = None
-    variant: bool = False  # a second curve of the same method
+    style: int | None = None  # 0 is the main method's, and None is black
+    margin: ndarray | None = None  # either side of y
+    z: ndarray | None = None  # shown as colour
 
 
 @dataclass(frozen=True)
@@ -65,6 +35,101 @@ class Panel:
 @dataclass(frozen=True)
 class Chart:
     name: str
-    caption: str
     panels: list[Panel]
-    fonts: list[str] = field(default_factory=list)  # files, for the characters that the default font lacks
+    columns: int = 2  # where the figure is wide enough
+    height: float = 5.5  # of a panel, in cm
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: Text
+    intro: Text = ""  # the sentence that comes before the table or figure
+    note: Text = ""
+
+    @classmethod
+    def of(cls, name: str, /, **facts: Any) -> "Caption":
+        kinds = (f"{section}.{name}" for section in ("caption", "intro", "note"))
+        return cls(*(say(kind, **facts) if has_wording(kind) else "" for kind in kinds))
+
+
+@dataclass(frozen=True)
+class Label:
+    """Table 3-2 has the kind table, the word Table, the prefix 3- and the number 2."""
+
+    kind: Literal["table", "figure", "equation"]
+    word: str
+    prefix: str
+    number: int
+    english: str = ""  # the second line of a Chinese caption
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}_{self.number}"
+
+    def __str__(self) -> str:
+        return f"{self.word}{self.prefix}{self.number}"
+
+
+UNNUMBERED = Label("table", "", "", 0)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    level: int = 1
+    numbered: bool = True
+    number: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    indented: bool = True
+    refers_to: Label = UNNUMBERED
+
+
+@dataclass(frozen=True)
+class Equation:
+    tex: str
+    label: Label = UNNUMBERED
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    caption: Caption
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    text_columns: int = 1  # the leading ones, set to the left
+    bold: frozenset[tuple[int, int]] = frozenset()  # row and column, from 0
+    label: Label = UNNUMBERED
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: Caption
+    chart: Chart
+    label: Label = UNNUMBERED
+
+
+@dataclass(frozen=True)
+class Bibliography:
+    """The place for the list of whatever is cited."""
+
+    title: str
+
+
+Block = Heading | Paragraph | Equation | ReportTable | Picture | Bibliography
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    language: str
+    blocks: list[Block]
+    cited: list[str]  # keys in references.bib, in order
+    figure_width: float
+    fonts: list[str] = field(default_factory=list)  # files, for the characters that the figures' own font lacks
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block.chart for block in self.blocks if isinstance(block, Picture)]

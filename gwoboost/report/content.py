@@ -1,93 +1,73 @@
-"""The one description of the report, from which the page, the Word file and the LaTeX tables are written."""
+"""The one description of the report, from which the page, the Word file and the LaTeX are written."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
 
-from ..core.train.spec import reads
 from ..experiment.results import Results
-from ..messages.language import current_language
-from ..messages.markup import pieces
 from ..messages.values import say, sentences
-from .blocks import Block, Chart, Document, Heading, Paragraph, Picture, ReportTable
+from .blocks import Bibliography, Block, Document, Heading, Paragraph
 from .diagnosis import diagnosis
-from .methods.boosting import boosting_text, ensembles
-from .methods.comparison import comparison_text
+from .fonts import Fonts
+from .layout import lay_out
+from .methods.boosting import boosting_blocks
+from .methods.comparison import baseline_blocks, comparison_text, metric_blocks
 from .methods.data import inputs_text, split_text
-from .methods.facts import designs_of, searches_that_ran, shared
-from .methods.network import describe_network, network_text
-from .methods.search import chosen_text, search_text
-from .naming import number, title
-from .references import papers
-from .scores import interval_table, metric_table, tests_table
+from .methods.diagrams import flowchart, network_diagram
+from .methods.network import network_blocks
+from .methods.parameters import parameter_table
+from .methods.search import search_blocks
+from .sections.accuracy import accuracy_blocks
+from .sections.data import data_blocks
+from .sections.explanation import explanation_blocks
+from .sections.subject import Subject
+from .sections.training import training_blocks
+from .sweeps import recorded_sweep
 from .verdict import verdict
 
 
-def compose(results: Results, charts: dict[str, list[Chart]]) -> Document:
-    language = current_language()
-    cited: list[str] = []
-
-    def worded(text: object) -> str:
-        words = []
-        for kind, content in pieces(text.text(language) if hasattr(text, "text") else str(text)):
-            if kind == "cite":
-                cited.extend({content} - set(cited))
-                content = f" [{cited.index(content) + 1}]"
-            words.append(content)
-        return "".join(words)
-
-    def section(name: str, texts: list) -> list[Block]:
-        return [Heading(worded(say(f"label.{name}"))), *(Paragraph(worded(text)) for text in texts)] if texts else []
-
-    story = [*inputs_text(results), *split_text(results)]
-    story += network_text(results) if results.config.networks else []
-    story += [*search_text(results), *chosen_text(results)]
-    story += boosting_text(results) if ensembles(results) else []
-    blocks = section("verdict", verdict(results)) + section("diagnosis", diagnosis(results))
-    blocks += [*section("methods", [sentences([*story, *comparison_text(results)])]), _parameters(results)]
-    for target in results.trials:
-        blocks += [Heading(worded(say("label.results", target=target))), *_tables(results, target)]
-        blocks += [Picture(chart.caption, chart.name) for chart in charts.get(target, [])]
-    blocks += section("notes", [note.message.shown() for note in results.folder.record.messages])
-    blocks += section("references", [f"[{n}] {papers()[key].cited(language)}" for n, key in enumerate(cited, 1)])
-    counters = {ReportTable: ("label.table", count(1)), Picture: ("label.figure", count(1))}
-    for place, block in enumerate(blocks):
-        if isinstance(block, ReportTable):
-            block = replace(
-                block, header=list(map(worded, block.header)), rows=[list(map(worded, r)) for r in block.rows]
-            )
-        if isinstance(block, ReportTable | Picture):
-            kind, counter = counters[type(block)]
-            blocks[place] = replace(block, caption=worded(say(kind, number=next(counter))) + worded(block.caption))
-    return Document(worded(say("label.title", name=results.config.name)), language, blocks)
+def compose(results: Results, fonts: Fonts) -> Document:
+    subjects = [Subject(results, target, fonts) for target in results.trials]
+    config, record = results.config, results.folder.record
+    described = data_blocks(subjects[0], results.description) if results.description else ()
+    notes = [Paragraph(note.message.shown(), False) for note in record.messages]
+    explanation = _by_target(subjects, explanation_blocks) if config.report.figures else ()
+    blocks = [
+        *section("verdict", [Paragraph(sentences(verdict(results)))], numbered=False),
+        *section("data", [Paragraph(sentences(inputs_text(results))), *described]),
+        *section("methods", _method(results, fonts)),
+        *section("setup", _setup(results, subjects)),
+        *section("results", _by_target(subjects, lambda each: [*accuracy_blocks(each), *training_blocks(each)])),
+        *section("explanation", explanation),
+        Bibliography(str(say("label.references"))),
+        *section("notes", notes, numbered=False),
+        *section("diagnosis", (Paragraph(fault, False) for fault in diagnosis(results)), numbered=False),
+    ]
+    return lay_out(say("label.title", name=config.name), blocks, config.report, fonts)
 
 
-def _parameters(results: Results) -> ReportTable:
-    values = {"recipe": results.config.recipe}
+def section(name: str, blocks: Iterable[Block], level: int = 1, numbered: bool = True) -> list[Block]:
+    """Nothing, if it has no content."""
+    content = list(blocks)
+    return [Heading(say(f"label.{name}"), level, numbered), *content] if content else []
+
+
+def _method(results: Results, fonts: Fonts) -> Iterator[Block]:
     if results.config.networks:
-        design = shared(designs_of(results, results.config.networks))
-        values |= {f"bp.{key}": value for key, value in design.items() if reads(design.get("trainer", ""), key)}
-    for search in searches_that_ran(results).values():
-        values |= {f"search.{key}": value for key, value in search.settings.items()}
-    rows = [[key, str(value)] for key, value in values.items() if value]
-    return ReportTable(say("caption.settings"), [say("label.setting"), say("label.value")], rows, 2)
+        yield flowchart(results, fonts)
+        yield from section("network", [*network_blocks(results), *network_diagram(results, fonts)], 2)
+        yield from section("search", search_blocks(results), 2)
+        yield from section("ensemble", boosting_blocks(results), 2)
+    yield from section("metrics", metric_blocks(results), 2)
 
 
-def _tables(results: Results, target: str) -> Iterator[ReportTable]:
-    yield from (metric_table(results, target, part, title) for part in ("test", "train"))
-    if results.config.interval:
-        yield interval_table(results, target, title)
-    if results.against_main(target):
-        yield tests_table(results, target, title)
-    outcome = results.trials[target][0].outcomes[results.config.main]
-    if outcome.workings and (boosting := outcome.workings.boosting):
-        members = zip(
-            outcome.workings.networks, boosting.rounds, boosting.member_rmse, boosting.member_mae, strict=True
-        )
-        rows = [
-            [i, describe_network(network), *map(number, (round.vote, rmse, mae))]
-            for i, (network, round, rmse, mae) in enumerate(members, 1)
-        ]
-        rows.append(["", say("label.ensemble"), "", *(number(outcome.metrics["test"][key]) for key in ("rmse", "mae"))])
-        caption = say("caption.members", method=title(results.config.main), seed=results.seeds[0])
-        yield ReportTable(caption, ["#", say("label.design"), say("label.vote"), "RMSE", "MAE"], rows, 2)
+def _setup(results: Results, subjects: list[Subject]) -> Iterator[Block]:
+    yield Paragraph(sentences([*split_text(results), *comparison_text(results)]))
+    yield from parameter_table(results)
+    if sweep := results.folder.record.sweep:
+        yield recorded_sweep(sweep)
+    yield from baseline_blocks(subjects)
+
+
+def _by_target(subjects: list[Subject], blocks_of: Callable[[Subject], Iterable[Block]]) -> Iterator[Block]:
+    for subject in subjects:
+        blocks = list(blocks_of(subject))
+        yield from [Heading(subject.facts["target"], 2), *blocks] if blocks and len(subjects) > 1 else blocks

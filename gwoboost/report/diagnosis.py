@@ -21,7 +21,8 @@ PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
 def diagnosis(results: Results) -> list[Message]:
     """A fault is named if a method shows it in at least a third of the trials."""
     found = []
-    for target, trials in results.trials.items():
+    for target, fits in results.fits.items():
+        trials = [trial for _, trial in fits] if results.config.split.folds != "loo" else results.trials[target]
         showing: dict[tuple[str, str], list[TargetTrial]] = defaultdict(list)
         for trial in trials:
             for method in results.config.networks:
@@ -43,7 +44,7 @@ def diagnosis(results: Results) -> list[Message]:
                     else _remedy(fault, results.config, trial, methods[0]),
                 )
             )
-        if _cluttered(results, trials[0]):
+        if _cluttered(results, results.trials[target][0]):
             found.append(warn("diagnosis.cluttered", target=target))
     return found
 

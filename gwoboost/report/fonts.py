@@ -3,32 +3,53 @@
 import re
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
 
 from ..messages.language import current_language
-from ..messages.values import say
+from ..messages.markup import plain
+from ..messages.values import Message, say, warn
+from ..runtime.sheets import printable
 
 # File names on Windows, macOS and Linux, best first.
 _CJK_FILES = (
-    r"msyh\.", "simhei", "simsun", r"deng\.", "pingfang", "hiragino sans gb", "stheiti", "songti", "arial unicode",
-    "notosanssc", "notosanscjk.*regular", "sourcehansans.*regular", "wqy", "droidsansfallback", "cjk", "uming",
+    r"simsun\.", "songti", "notoserifsc", "notoserifcjk.*regular", "sourcehanserif.*regular", r"msyh\.", "simhei",
+    r"deng\.", "pingfang", "hiragino sans gb", "stheiti", "arial unicode", "notosanssc", "notosanscjk.*regular",
+    "sourcehansans.*regular", "wqy", "droidsansfallback", "cjk", "uming",
 )  # fmt: skip
+LONGEST_NAME = 28
 
 
 class Fonts:
-    def __init__(self) -> None:
-        self.files: list[str] = []  # needed beside matplotlib's own font
-        self.lacking = False
+    """Gives the texts of figures, and notes which fonts they need."""
 
-    def language(self) -> str:
-        """That of the report, if it can be drawn."""
-        return current_language() if self.drawable(str(say("label.actual"))) else "en"
+    def __init__(self, drawing: bool = True) -> None:
+        self.drawing = drawing
+        self.files: list[str] = []  # needed beside matplotlib's own fonts
+        self.warnings: list[Message] = []
 
-    def drawable(self, text: str) -> bool:
+    def label(self, name: str, /, **values: Any) -> str:
+        return self.text(say(f"label.{name}", **values))
+
+    def text(self, message: Message | str) -> str:
+        """In the report's language, if that can be drawn."""
+        if isinstance(message, str):
+            return message
+        return plain(message.text(current_language() if self._can_draw(str(say("label.actual"))) else "en"))
+
+    def name(self, name: Message | str, stand_in: str) -> str:
+        """One of the user's, cut to fit."""
+        text = printable(self.text(name))
+        text = text if self._can_draw(text) else stand_in
+        return text if cell_len(text) <= LONGEST_NAME else f"{set_cell_size(text, LONGEST_NAME - 1).rstrip()}…"
+
+    def _can_draw(self, text: str) -> bool:
         needed = {ord(letter) for letter in text if ord(letter) > 0xFF and letter != "−"}
-        if needed and (needed := needed - self._default):
+        if self.drawing and needed and (needed := needed - self._default):
             file, characters = self._cjk
             if not needed <= characters:
-                self.lacking = True
+                self.warnings = [warn("files.no_font")]
                 return False
             self.files[:] = [file]
         return True

@@ -1,6 +1,7 @@
 """How the report writes names and numbers."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from ..fit.settings import Method
@@ -8,14 +9,32 @@ from ..messages.language import has_wording
 from ..messages.values import Listing, Message, listed, say
 
 _PARTS = {"adaboost": "AdaBoost", "average": "Average", "random": "Random", "sparrow": "SSA"}
-METRICS = {"mse": "MSE", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
+UNDEFINED, DIGIT_SPACE = "—", "\u2007"
 
 
-def title(method: str) -> str:
+def title(method: str) -> Message | str:
     """gwo-bp-adaboost → GWO-BP-AdaBoost"""
     if not Method.parse(method) and has_wording(f"baseline.{method}"):
-        return str(say(f"baseline.{method}"))
+        return say(f"baseline.{method}")
     return "-".join(map(optimiser_title, method.split("-")))
+
+
+def input_title(name: str) -> Message | str:
+    """The inputs that we made from the time column have names of our own."""
+    return say(f"method.{name[1:-1]}") if name in ("[hour]", "[weekday]", "[season]") else name
+
+
+def with_unit(name: Message | str, unit: str) -> Message | str:
+    if not unit:
+        return name
+    return say("label.with_compound_unit" if re.search("[/·* ]", unit) else "label.with_unit", name=name, unit=unit)
+
+
+def metric_title(metric: str, unit: str) -> Message | str:
+    if metric == "mse" and unit:
+        unit = f"{unit}²" if unit.isalpha() else f"({unit})²"
+    units = {"mse": unit, "rmse": unit, "mae": unit, "mape": "%", "width": unit}
+    return with_unit(say(f"label.{metric}"), units.get(metric, ""))
 
 
 def optimiser_title(name: str) -> str:
@@ -28,25 +47,28 @@ def titles(methods: Iterable[str]) -> Listing:
     return listed(map(title, methods))
 
 
-def number(value: float) -> str:
-    if not math.isfinite(value):
-        return "n/a"
-    if 1000 <= abs(value) < 1e7:
-        return f"{value:.0f}"
-    return f"{value:#.4g}" if abs(value) >= 1e-4 else f"{value:.3g}"
+def number(value: float, unit: str = "") -> str:
+    return f"{column([value])[0]}\xa0{unit}".strip()
 
 
-def with_spread(mean: float, sd: float) -> str:
-    """The SD to as many decimals as the mean."""
-    text = number(mean)
-    if not math.isfinite(sd):
-        return text
-    return f"{text} ± {sd:.2g}" if "e" in text or not mean else f"{text} ± {sd:.{len(text.partition('.')[2])}f}"
+def column(values: Iterable[float], spreads: Iterable[float] | None = None, digits: int = 4) -> list[str]:
+    """Numbers, or means ± SDs, whose decimal points line up when set to the right."""
+    means = list(values)
+    sizes = sorted(abs(value) for value in means if math.isfinite(value) and value)
+    typical = max(sizes[0], sizes[len(sizes) // 2] / 10) if sizes else 1
+    plain = not sizes or (typical >= 1e-4 and sizes[-1] < 1e9)
+    form = f"z.{max(0, digits - 1 - math.floor(math.log10(typical)))}f" if plain else ".2e"
+    texts = [format(value, form).replace("-", "−") if math.isfinite(value) else UNDEFINED for value in means]
+    if spreads is None:
+        return texts
+    sds = [format(sd, form).replace("-", "−") if math.isfinite(sd) else "" for sd in spreads]
+    widest = max(map(len, sds))
+    return [f"{text} ± {sd:{DIGIT_SPACE}>{widest}}" if sd else text for text, sd in zip(texts, sds, strict=True)]
 
 
 def p_value(p: float) -> str:
     if math.isnan(p):
-        return "n/a"
+        return UNDEFINED
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 

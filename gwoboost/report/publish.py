@@ -1,65 +1,88 @@
 """Writes the tables, the figures and the documents, side by side where there are workers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
+
+from ..config.schema import ReportSpec
 from ..experiment.outputs import rewriting
 from ..experiment.results import Results
 from ..messages.errors import UserError
-from ..messages.values import Message, warn
+from ..messages.values import Message
 from ..runtime.pools import Pool
-from ..runtime.sheets import write_frame, write_workbook
-from .blocks import Chart
-from .charts import all_charts, chart_rows
+from ..runtime.sheets import SheetRows, frame_rows, write_frame, write_workbook
+from .blocks import Chart, Document
 from .content import compose
-from .documents import write_docx, write_html, write_tex
 from .fonts import Fonts
-from .spreadsheets import small_tables, workbook_sheets, write_predictions
+from .spreadsheets import chart_sheets, prediction_sheet, small_tables, write_predictions
 
-Job = Callable[[], None]
+Task = Callable[[], None]
+WRITERS = {"word": "write_docx", "page": "write_html", "latex": "write_tex"}
+DOCUMENTS = ("report.docx", "report.html", "tables.tex", "references.bib", "results.xlsx")
+
+
+@dataclass(frozen=True)
+class Publication:
+    folder: Path
+    document: Document
+    tables: dict[str, pd.DataFrame]
+    spec: ReportSpec
+    more_sheets: dict[str, SheetRows] = field(default_factory=dict)
+
+    @property
+    def paths(self) -> list[Path]:
+        figures = [path for chart in self.document.charts for path in self._figure_paths(chart)]
+        return [self.folder / name for name in [*(f"{name}.csv" for name in self.tables), *DOCUMENTS]] + figures
+
+    def write(self, pool: Pool) -> None:
+        """A file that cannot be written, such as one open in Excel, holds up none of the others."""
+        charts, spec = self.document.charts, self.spec
+        sheets = {name: frame_rows(table) for name, table in self.tables.items()} | self.more_sheets
+        first: list[Task] = [partial(write_workbook, self.folder / "results.xlsx", sheets | chart_sheets(charts))]
+        first += [
+            partial(draw, chart, self._figure_paths(chart), spec, self.document.fonts)
+            for chart in sorted(charts, key=lambda chart: -len(chart.panels))
+        ]
+        then: list[Task] = [partial(_call, *writer, self.document, self.folder) for writer in WRITERS.items()]
+        for name, table in self.tables.items():
+            write_frame(self.folder / f"{name}.csv", table)
+        batches = [first, then] if charts else [first + then]  # documents embed the figures
+        if failures := [failure for batch in batches for _, failure in pool.run(_attempt, batch) if failure]:
+            raise failures[0]
+
+    def _figure_paths(self, chart: Chart) -> list[Path]:
+        """The documents need the PNG."""
+        return [self.folder / "figures" / f"{chart.name}.{suffix}" for suffix in {"png", *self.spec.formats}]
 
 
 def publish(results: Results, pool: Pool, force: bool) -> list[Message]:
-    """Returns warnings. A file that cannot be written, such as one open in Excel, holds up none of the others."""
-    folder, fonts, tables = results.folder.path, Fonts(), small_tables(results)
-    by_target = all_charts(results, fonts) if results.config.report.figures else {}
-    charts = [chart for charts in by_target.values() for chart in charts]
-    sheets = workbook_sheets(results, tables) | {f"fig_{chart.name}": list(chart_rows(chart)) for chart in charts}
-    document = compose(results, by_target)
-    first: list[Job] = [partial(write_workbook, folder / "results.xlsx", sheets)]
-    first += [partial(draw, chart, folder / "figures") for chart in charts]
-    then: list[Job] = [partial(write, document, folder) for write in (write_docx, write_html, write_tex)]
-    names = [
-        *(f"{name}.csv" for name in [*tables, "predictions"]),
-        "results.xlsx",
-        "report.docx",
-        "report.html",
-        "tables.tex",
-    ]
-    names += [f"figures/{chart.name}.{suffix}" for chart in charts for suffix in ("png", "svg")]
-    failures = []
-    with rewriting(results.folder, [folder / name for name in names], force):
-        for name, table in tables.items():
-            write_frame(folder / f"{name}.csv", table)
+    """Returns warnings."""
+    folder, spec = results.folder.path, results.config.report
+    fonts, sheets = Fonts(spec.figures), {"predictions": prediction_sheet(results)}
+    publication = Publication(folder, compose(results, fonts), small_tables(results), spec, sheets)
+    with rewriting(results.folder, [*publication.paths, folder / "predictions.csv"], force):
         write_predictions(results, folder / "predictions.csv")
-        for batch in [first, then] if charts else [[*first, *then]]:  # documents embed the figures
-            failures += [failure for _, failure in pool.run(_attempt, batch) if failure]
-    if failures:
-        raise failures[0]
-    return [warn("files.no_font")] if fonts.lacking else []
+        publication.write(pool)
+    return fonts.warnings
 
 
-def draw(chart: Chart, folder: Path) -> None:
-    """Only the process that draws pays for importing matplotlib."""
-    from .drawing import save_figure
-
-    save_figure(chart, folder)
+def draw(chart: Chart, paths: list[Path], spec: ReportSpec, fonts: list[str]) -> None:
+    _call("drawing", "save_figure", chart, paths, spec.figure_width, spec.dpi, fonts)
 
 
-def _attempt(job: Job) -> UserError | None:
+def _call(writer: str, function: str, *arguments: Any) -> None:
+    """Only the process that writes a format pays for importing its library."""
+    getattr(import_module(f".writers.{writer}", __package__), function)(*arguments)
+
+
+def _attempt(task: Task) -> UserError | None:
     try:
-        job()
+        task()
     except UserError as error:
         return error
     return None

@@ -42,3 +42,7 @@ def papers() -> dict[str, Paper]:
     text = Path(__file__).with_name("references.bib").read_text(encoding="utf-8")
     entries = re.finditer(r"^@(\w+)\{([\w-]+),\n(.*?)^}\n", text, re.M | re.S)
     return {entry[2]: Paper(entry[1], dict(re.findall(r"(\w+) = \{(.*)},", entry[3])), entry[0]) for entry in entries}
+
+
+def reference_list(cited: list[str], language: str) -> list[str]:
+    return [f"[{number}] {papers()[key].cited(language)}" for number, key in enumerate(cited, 1)]

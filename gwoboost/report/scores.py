@@ -2,54 +2,77 @@
 
 from collections.abc import Callable
 
-from ..experiment.results import Results
-from ..messages.values import say
-from .blocks import ReportTable
-from .naming import METRICS, number, p_value, with_spread
+import numpy as np
 
-Namer = Callable[[str], str]
+from ..messages.values import Message, say, sentences
+from .blocks import ReportTable, Text
+from .naming import column, metric_title, number, p_value, with_unit
+from .sections.subject import Subject
 
-
-def metric_table(results: Results, target: str, part: str, name: Namer) -> ReportTable:
-    gain = part == "test" and "bp" in results.methods and len(results.methods) > 1
-    caption = say(f"caption.{part}", spread=_spread(results), gain=say("caption.gain") if gain else "")
-    rows = []
-    for row in _summary(results, target, part):
-        cells = [with_spread(row[f"{metric}_mean"], row[f"{metric}_sd"]) for metric in METRICS]
-        rows.append([name(row["method"]), *cells, *([f"{row['gain_over_bp_percent']:.1f}"] if gain else [])])
-    return ReportTable(caption, [say("label.method"), *METRICS.values(), *([say("label.gain")] if gain else [])], rows)
+Namer = Callable[[str], Message | str]
+HIGHER_IS_BETTER = ("r2", "rpd")
 
 
-def interval_table(results: Results, target: str, name: Namer) -> ReportTable:
-    caption = say("caption.intervals", level=100 * (results.config.interval or 0), spread=_spread(results))
-    rows = [
-        [name(row["method"]), *(with_spread(row[f"{key}_mean"], row[f"{key}_sd"]) for key in ("coverage", "width"))]
-        for row in _summary(results, target, "test")
-    ]
-    return ReportTable(caption, [say("label.method"), say("label.coverage"), say("label.width")], rows)
+def best_cells(place: int, texts: list[str], values: np.ndarray) -> set[tuple[int, int]]:
+    """The lowest values in a column, with any that tie to the digits shown."""
+    shown = [text.partition(" ±")[0] for text in texts]
+    if len(texts) == 1 or not np.isfinite(values).any():
+        return set()
+    return {(row, place) for row, text in enumerate(shown) if text == shown[np.nanargmin(values)]}
 
 
-def tests_table(results: Results, target: str, name: Namer) -> ReportTable:
+def metric_table(subject: Subject, part: str, name: Namer) -> ReportTable:
+    results = subject.results
+    header: list[Text] = [say("label.method")]
+    columns: list[list] = [[name(method) for method in results.methods]]
+    bold, remarks = set(), [subject.facts["spread"]]
+    for metric in ["mse", "rmse", "mae", "mape", "r2", *["rpd"] * results.spectra]:
+        means, texts = _summarised(subject, metric, part)
+        if metric == "mape" and np.isnan(means).all():
+            remarks.append(say("note.no_mape"))
+            continue
+        bold |= best_cells(len(columns), texts, -means if metric in HIGHER_IS_BETTER else means)
+        header.append(metric_title(metric, subject.unit))
+        columns.append(texts)
+    errors = dict(zip(results.methods, _summarised(subject, "rmse", part)[0], strict=True))
+    if part == "test" and errors.get("bp") and len(errors) > 1:
+        header.append(with_unit(say("label.gain"), "%"))
+        columns.append([f"{100 * (1 - error / errors['bp']):z.1f}".replace("-", "−") for error in errors.values()])
+        remarks.append(say("note.gain"))
+    if results.config.split.folds:
+        remarks.append(say(f"note.pooled_{part}"))
+    facts = {"remarks": sentences(remarks), "rmse": number(errors[subject.main], subject.unit)}
+    return ReportTable(subject.caption(part, **facts), header, list(zip(*columns, strict=True)), bold=frozenset(bold))
+
+
+def _summarised(subject: Subject, metric: str, part: str) -> tuple[np.ndarray, list[str]]:
+    results = subject.results
+    values = np.array([results.by_seed(subject.target, method, metric, part) for method in results.methods])
+    with np.errstate(invalid="ignore"):
+        spreads = values.std(axis=1, ddof=1) if results.many_seeds else None
+    return values.mean(axis=1), column(values.mean(axis=1), spreads, 3 if metric in ("mape", "rpd") else 4)
+
+
+def interval_table(subject: Subject, name: Namer) -> ReportTable:
+    methods = subject.results.methods
+    (shares, coverages), (_, widths) = (_summarised(subject, metric, "test") for metric in ("coverage", "width"))
+    level, coverage = 100 * (subject.results.config.interval or 0), 100 * shares[methods.index(subject.main)]
+    header = [say("label.method"), say("label.coverage"), metric_title("width", subject.unit)]
+    rows = list(zip(map(name, methods), coverages, widths, strict=True))
+    return ReportTable(subject.caption("intervals", level=level, coverage=coverage), header, rows)
+
+
+def tests_table(subject: Subject, name: Namer) -> ReportTable:
     """With every p that the verdict rests on."""
-    pairs, count = results.against_main(target), len(results.methods)
-    columns = {"p": "p", "p_holm": say("label.holm"), "p_seeds": say("label.seeds_p"), "p_wilcoxon": "Wilcoxon p"}
-    if not results.shared_test:
-        del columns["p_seeds"]
+    pairs = subject.results.against_main(subject.target)
+    kinds = ["p", "p_holm", *["p_seeds"] * subject.results.shared_test, "p_wilcoxon"]
+    ends = column(value for pair in pairs for value in (pair.difference, pair.low, pair.high))
     rows = [
-        [name(pair.b), number(pair.difference), f"[{number(pair.low)}, {number(pair.high)}]"]
-        + [p_value(getattr(pair, column)) for column in columns]
-        for pair in pairs
+        [name(pair.b), difference, f"[{low}, {high}]", *(p_value(getattr(pair, kind)) for kind in kinds)]
+        for pair, difference, low, high in zip(pairs, ends[::3], ends[1::3], ends[2::3], strict=True)
     ]
-    caption = say(
-        "caption.tests", method=name(pairs[0].a), metric=METRICS[pairs[0].metric], pairs=count * (count - 1) // 2
-    )
-    header = [say("label.against"), say("label.difference"), say("label.interval"), *columns.values()]
-    return ReportTable(caption, header, rows)
-
-
-def _summary(results: Results, target: str, part: str) -> list[dict]:
-    return [row for row in results.summary.to_dict("records") if (row["target"], row["part"]) == (target, part)]
-
-
-def _spread(results: Results) -> object:
-    return say("caption.spread", seeds=len(results.seeds)) if results.many_seeds else ""
+    metric = say(f"label.{pairs[0].metric}")
+    significant = [row for row, pair in enumerate(pairs) if pair.significant]
+    caption = subject.caption("tests", metric=metric, pairs=len(pairs), significant=len(significant))
+    header = [say(f"label.{name}") for name in ("against", "difference", "interval", *kinds)]
+    return ReportTable(caption, header, rows, bold=frozenset((row, 4) for row in significant))

@@ -1,40 +1,60 @@
 """The run's numbers as CSV files and as the sheets of one workbook."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import islice, product, repeat, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..experiment.results import Results
-from ..runtime.sheets import SheetRows, frame_rows, guard, write_csv
+from ..runtime.sheets import SheetRows, guard, write_csv
 from ..stored.trials import TargetTrial
+from .blocks import Chart, Panel, Trace
 from .methods.network import describe_network
 
 WORKBOOK_PREDICTIONS = 2_000  # test rows for each method and target
+WORKBOOK_CORRELATIONS = 60
 Record = dict[str, Any]
 
 
 def small_tables(results: Results) -> dict[str, pd.DataFrame]:
     tables = {"summary": results.summary, "tests": results.tests} if results.many_seeds else {}
     tables["metrics"] = results.metrics
-    for name, rows in {"members": _members, "convergence": _convergence, "selection": _selection}.items():
-        if records := list(rows(results)):
-            tables[name] = pd.DataFrame(records)
-    return tables
+    makers = {"members": _members, "convergence": _convergence, "selection": _selection, "importance": _importance}
+    tables |= {name: pd.DataFrame(rows(results)) for name, rows in makers.items()}
+    tables |= {
+        "shap": _shap(results),
+        "dependence": pd.DataFrame(_dependence(results)),
+        "horizons": horizon_table(results),
+    }
+    return {name: table for name, table in tables.items() if len(table.columns)}
+
+
+def _fits(results: Results) -> Iterator[tuple[Record, TargetTrial]]:
+    """Each trial, after the columns that say which it is."""
+    for target, fits in results.fits.items():
+        for job, trial in fits:
+            yield {"target": target, "seed": job.seed} | ({"fold": job.fold} if job.fold else {}), trial
+
+
+def _seeds(results: Results) -> Iterator[tuple[Record, TargetTrial]]:
+    for target, trials in results.trials.items():
+        for seed, trial in zip(results.seeds, trials, strict=True):
+            yield {"target": target, "seed": seed}, trial
 
 
 def _members(results: Results) -> Iterator[Record]:
-    for target, method, seed, outcome in results.outcomes():
+    for method, (where, trial) in product(results.methods, _fits(results)):
+        outcome = trial.outcomes[method]
         boosting = outcome.workings and outcome.workings.boosting
         if not (outcome.workings and boosting):
             continue
         for number, (network, round) in enumerate(zip(outcome.workings.networks, boosting.rounds, strict=True)):
             yield {
                 "method": method,
-                "target": target,
-                "seed": seed,
+                **where,
                 "member": number + 1,
                 "network": describe_network(network).text("en"),
                 "vote": round.vote,
@@ -49,22 +69,58 @@ def _members(results: Results) -> Iterator[Record]:
 
 
 def _convergence(results: Results) -> Iterator[Record]:
-    for target, trials in results.trials.items():
-        for seed, trial in zip(results.seeds, trials, strict=True):
-            for optimiser, search in trial.searches.items():
-                where = {"optimiser": optimiser, "target": target, "seed": seed}
-                for iteration, fitness in enumerate(search.history.tolist()):
-                    evaluations = (iteration + 1) * search.settings["population"]
-                    yield where | {"iteration": iteration, "evaluations": evaluations, "best_fitness": fitness}
+    for where, trial in _fits(results):
+        for optimiser, search in trial.searches.items():
+            for iteration, fitness in enumerate(search.history.tolist()):
+                progress = {"iteration": iteration, "evaluations": (iteration + 1) * search.settings["population"]}
+                yield {"optimiser": optimiser, **where, **progress, "best_fitness": fitness}
 
 
 def _selection(results: Results) -> Iterator[Record]:
-    for target, trials in results.trials.items():
-        for name, method in results.config.networks.items():
-            for seed, trial in zip(results.seeds, trials, strict=True):
-                selection = trial.selections.get(method.optimiser or "")
-                for feature, kept in selection.kept.items() if selection else ():
-                    yield {"method": name, "target": target, "seed": seed, "feature": feature, "kept": int(kept)}
+    for (name, method), (where, trial) in product(results.config.networks.items(), _fits(results)):
+        selection = trial.selections.get(method.optimiser or "")
+        for feature, kept in selection.kept.items() if selection else ():
+            yield {"method": name, **where, "feature": feature, "kept": int(kept)}
+
+
+def _importance(results: Results) -> Iterator[Record]:
+    for where, trial in _seeds(results):
+        if found := trial.importance:
+            sizes = np.full(len(found.features), np.nan) if found.shap is None else found.shap
+            for feature, rise, size in zip(found.features, found.permutation, sizes, strict=True):
+                yield where | {"feature": feature, "permutation": rise, "shap": size}
+
+
+def _shap(results: Results) -> pd.DataFrame:
+    """By position, since the user may have a column called row or base."""
+    rows, names = [], []
+    for target, (trial, *_) in results.trials.items():
+        if (found := trial.attribution) and trial.importance:
+            names += [name for name in trial.importance.features if name not in names]
+            values = pd.DataFrame(found.values, columns=trial.importance.features).reindex(columns=names).to_numpy()
+            rows += [[target, row, base, *own] for row, base, own in zip(found.rows, found.base, values, strict=True)]
+    return pd.DataFrame(rows, columns=["target", "row", "base", *names] if rows else None)
+
+
+def _dependence(results: Results) -> Iterator[Record]:
+    for target, (trial, *_) in results.trials.items():
+        for curve in (found for found in trial.dependences if len(found.features) == 1):
+            for value, predicted in zip(curve.values[0], curve.predicted, strict=True):
+                yield {"target": target, "feature": curve.features[0], "value": value, "predicted": predicted}
+
+
+def horizon_table(results: Results) -> pd.DataFrame:
+    frames = []
+    for where, trial in _seeds(results):
+        for method, sums in trial.horizons.items():
+            counts = np.where(sums.counts, sums.counts, np.nan)
+            errors = {
+                "rmse": np.sqrt(sums.squares / counts),
+                "mae": sums.absolutes / counts,
+                "mape": 100 * sums.shares / counts,
+            }
+            frames.append(pd.DataFrame({"method": method, **where, "step": np.arange(len(counts)) + 1, **errors}))
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def _prediction_header(results: Results) -> list[str]:
@@ -81,21 +137,45 @@ def _prediction_rows(trial: TargetTrial, target: str, seed: int, part: str, meth
 
 def write_predictions(results: Results, path: Path) -> None:
     rows = (
-        _prediction_rows(trial, guard(trial.target), whole.seed, part, method)
+        (*row, whole.fold) if whole.fold else row
         for whole in results.folder.trials()
         for trial in whole.targets
         for method in trial.outcomes
         for part in trial.parts
+        for row in _prediction_rows(trial, guard(trial.target), whole.seed, part, method)
     )
-    write_csv(path, _prediction_header(results), chain.from_iterable(rows))
+    write_csv(path, _prediction_header(results) + ["fold"] * bool(results.config.split.folds), rows)
 
 
-def workbook_sheets(results: Results, tables: dict[str, pd.DataFrame]) -> dict[str, SheetRows]:
-    predictions = [
-        row
+def prediction_sheet(results: Results) -> SheetRows:
+    return [_prediction_header(results)] + [
+        list(row)
         for target, (first, *_) in results.trials.items()
         for method in results.methods
         for row in islice(_prediction_rows(first, target, results.seeds[0], "test", method), WORKBOOK_PREDICTIONS)
     ]
-    sheets: dict[str, SheetRows] = {name: frame_rows(table) for name, table in tables.items()}
-    return sheets | {"predictions": [_prediction_header(results), *predictions]}
+
+
+def chart_sheets(charts: list[Chart]) -> dict[str, SheetRows]:
+    """An X and a Y column for each trace, as Origin takes them."""
+    sheets = {
+        f"fig_{chart.name}": [c for p in chart.panels for t in p.traces for c in _columns(p, t)] for chart in charts
+    }
+    return {name: list(zip_longest(*columns)) for name, columns in sheets.items() if columns}
+
+
+def _columns(panel: Panel, trace: Trace) -> Iterator[list[Any]]:
+    if trace.kind in ("flow", "network", "swarm") or (trace.kind == "heat" and len(trace.x) > WORKBOOK_CORRELATIONS):
+        return
+    across = {"box": "seed", "bars": "input", "means": panel.y_label}.get(trace.kind)
+    name = " | ".join(filter(None, (panel.title, trace.label, panel.x_label if across else panel.y_label)))
+    yield [across or panel.x_label, *trace.x.tolist()]
+    if trace.kind in ("heat", "contour"):
+        heads, grid = (trace.x, trace.y) if trace.z is None else (trace.y, trace.z.T)
+        yield from ([head, *values] for head, values in zip(heads.tolist(), grid.tolist(), strict=True))
+    elif trace.kind == "band" and trace.margin is not None:
+        yield [f"{name} (lower)", *(trace.y - trace.margin).tolist()]
+        yield [f"{name} (upper)", *(trace.y + trace.margin).tolist()]
+    else:
+        yield [name, *trace.y.tolist()]
+        yield from [] if trace.margin is None else [[f"{name} (SD)", *trace.margin.tolist()]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..data.read.cells import split_unit
 from ..experiment.results import Results
 from ..messages.values import Message, listed, say
 from .naming import number, title, titles
@@ -20,7 +21,7 @@ def judge(results: Results, target: str) -> Iterator[Message]:
     yield lowest(results, target)
     yield from significance(results, target)
     first = results.trials[target][0]
-    if np.isnan(results.by_seed(target, results.config.main, "r2")).any():
+    if np.isnan(results.by_seed(target, results.config.main_method, "r2")).any():
         yield say("verdict.one_test_row" if first.sizes["test"] == 1 else "verdict.constant_test")
     if results.config.interval:
         yield from coverage(results, target)
@@ -35,12 +36,19 @@ def lowest(results: Results, target: str) -> Message:
     least = number(min(errors.values()))
     best = [method for method, error in errors.items() if number(error) == least]  # a tie, to the digits shown
     over = say("verdict.over_seeds", seeds=len(results.seeds)) if results.many_seeds else ""
+    name, unit = split_unit(target)
     kind = "verdict.only" if len(errors) == 1 else "verdict.lowest"
-    return say("verdict.tie" if len(best) > 1 else kind, target=target, methods=titles(best), rmse=least, over=over)
+    return say(
+        "verdict.tie" if len(best) > 1 else kind,
+        target=name,
+        methods=titles(best),
+        rmse=f"{least} {unit}".strip(),
+        over=over,
+    )
 
 
 def significance(results: Results, target: str) -> Iterator[Message]:
-    main, errors, pairs = results.config.main, mean_rmse(results, target), results.against_main(target)
+    main, errors, pairs = results.config.main_method, mean_rmse(results, target), results.against_main(target)
 
     def by(lower: str, higher: str, other: str) -> Message:
         return say("verdict.by", method=title(other), percent=100 * (1 - errors[lower] / errors[higher]))
@@ -54,7 +62,7 @@ def significance(results: Results, target: str) -> Iterator[Message]:
 
 
 def coverage(results: Results, target: str) -> Iterator[Message]:
-    main, level = results.config.main, 100 * (results.config.interval or 0)
+    main, level = results.config.main_method, 100 * (results.config.interval or 0)
     share, width = (results.by_seed(target, main, metric).mean() for metric in ("coverage", "width"))
     yield say("verdict.coverage", level=level, method=title(main), coverage=100 * share, width=number(width))
     if results.chronological:

@@ -57,6 +57,7 @@ class Input(Record):
     fill: tuple[float, ...]
     low: float
     high: float
+    whole: bool = False
 
 
 class Schema(Record):
@@ -72,6 +73,14 @@ class AlphaWolf(Record):
     precision: Literal["float32", "float64"]
 
 
+class Support(Record):
+    centre: ndarray
+    basis: ndarray
+    directions: ndarray
+    middles: ndarray
+    limit: float
+
+
 class TargetModel(Record):
     target: str
     schema_: Schema = Field(alias="schema")  # pydantic has taken the plain name
@@ -79,6 +88,7 @@ class TargetModel(Record):
     half_width: float | None
     alpha: AlphaWolf | None
     sign: int = 0
+    support: Support | None = None
 
 
 class Clock(Record):
@@ -117,3 +127,4 @@ class Model(Record):
     interval: float | None
     targets: tuple[TargetModel, ...]
     habits: Habits = Field(default_factory=Habits)
+    refitted: bool = False

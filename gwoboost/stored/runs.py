@@ -39,6 +39,13 @@ class TableReading(Record):
     sha256: str
 
 
+class Sweep(Record):
+    keys: list[str]
+    metric: str
+    points: list[dict[str, Any]]  # the best, in order, each with its mean and SD
+    tried: int
+
+
 class Run(Record):
     format: int = FORMAT
     status: Literal["unfinished", "finished"] = "unfinished"
@@ -48,6 +55,9 @@ class Run(Record):
     settings_sha256: str
     implied: dict[str, Any] = {}  # settings that the run used and its config.yaml does not spell out
     seeds: list[int]
+    folds: int | None = None
+    own_optimisers: list[str] = []  # given from Python
+    sweep: Sweep | None = None  # that chose the settings
     tables: list[TableReading]
     features: list[str]
     categorical: list[str]

@@ -62,16 +62,28 @@ class Workings(Record):
     tamed_cells: int = 0
 
 
+class Tuning(Record):
+    """A baseline's."""
+
+    grid: dict[str, list[Any]]
+    chosen: dict[str, Any]
+    folds: int
+    rows: int
+
+
 class Outcome(Record):
     predicted: dict[str, Predicted]  # by part: train, test
     metrics: dict[str, dict[str, float]]
     spread: float  # the SD of the training rows' predictions
     workings: Workings | None = None
+    tuning: Tuning | None = None
+    half_width: float | None = None  # of its intervals
     familiar_mse: float | None = None  # on the test rows without those in the trial's `outside`
 
 
 class Search(Record):
     algorithm: str | None  # the built-in optimiser that ran; None for the user's own
+    variant: dict[str, Any] | None = None  # of GWO, from `optimisers`
     space: str
     settings: dict[str, Any]  # population, iterations, bound and epochs
     facts: dict[str, Any]  # how the space scored positions on these rows
@@ -92,6 +104,35 @@ class Importance(Record):
     features: tuple[str, ...]
     error: float  # the RMSE with nothing shuffled
     permutation: ndarray  # the rise from that, when each input is
+    shap: ndarray | None = None  # each input's mean absolute SHAP value
+
+
+class Attribution(Record):
+    """SHAP values of some test rows, from the first seed."""
+
+    rows: ndarray
+    base: ndarray  # for each row, the mean prediction for its background rows
+    values: ndarray  # (rows, inputs)
+    inputs: ndarray  # the same shape: each input's own value, or NaN for a category or a calendar cycle
+    background: int
+    exact: bool
+
+
+class Dependence(Record):
+    """The mean prediction for training rows, with one or two inputs set to each of some values."""
+
+    features: tuple[str, ...]
+    values: tuple[tuple[float | str, ...], ...]
+    predicted: ndarray
+
+
+class Horizons(Record):
+    """Sums over the test origins, for each step ahead."""
+
+    counts: ndarray
+    squares: ndarray
+    absolutes: ndarray
+    shares: ndarray  # of the actual values; NaN where one is near zero
 
 
 class Outside(Record):
@@ -115,9 +156,14 @@ class TargetTrial(Record):
     searches: dict[str, Search]  # by optimiser
     selections: dict[str, Selection] = {}  # by optimiser
     importance: Importance | None = None
+    attribution: Attribution | None = None
+    dependences: tuple[Dependence, ...] = ()
+    horizons: dict[str, Horizons] = {}  # by method
+    cycle: int | None = None  # in steps, for the same time last cycle
 
 
 class Trial(Record):
     seed: int
+    fold: int | None = None
     seconds: float
     targets: tuple[TargetTrial, ...]

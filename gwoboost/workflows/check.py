@@ -15,7 +15,7 @@ from ..experiment.opening import opening_notes
 from ..experiment.plan import Experiment
 from ..messages.errors import UserError
 from ..messages.values import Message, say, warn
-from ..report.blocks import ReportTable
+from ..report.blocks import Caption, ReportTable
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Inspection:
             sheet = say("console.sheet", name=reading.sheet) if reading.sheet else ""
             caption = say("console.reading", path=reading.path, sheet=sheet, cells=reading.cells, rows=reading.rows)
             header = [say("label.column"), say("label.name"), say("label.role")]
-            yield ReportTable(caption, header, [[letters(j), name, role] for j, name, role in reading.columns], 3)
+            yield ReportTable(
+                Caption(caption), header, [[letters(j), name, role] for j, name, role in reading.columns], 3
+            )
 
 
 def inspect(settings: UserSettings) -> Inspection:

@@ -9,10 +9,10 @@ from typing import Any
 
 from ..config.resolving import resolve
 from ..config.schema import KEYS, UserSettings
-from ..config.sources import override, read_source
-from ..config.values import checked
+from ..config.sources import read_source, with_settings
 from ..data.grouping import split_kind
 from ..experiment.claiming import new_folder, release
+from ..experiment.describing import save_description
 from ..experiment.finding import newest_finished, remember_run
 from ..experiment.folder import RunFolder
 from ..experiment.listening import Listener
@@ -20,7 +20,8 @@ from ..experiment.opening import opening_notes
 from ..experiment.plan import Experiment
 from ..experiment.prepare import prepare
 from ..experiment.results import Results
-from ..experiment.runner import run_seeds
+from ..experiment.runner import run_jobs
+from ..experiment.sweep import sweep_that_chose
 from ..fit.settings import Optimisers
 from ..messages.errors import UserError
 from ..messages.language import speaking
@@ -45,9 +46,7 @@ def compare(
 
     The result has `metrics`, `summary` and `tests` as DataFrames, and `folder.path`.
     """
-    given = read_source(Path(source))
-    for key, value in (settings or {}).items():
-        given = override(given, checked(key, value, "settings"))
+    given = with_settings(Path(source), settings or {})
     with local_pool(jobs) as pool, speaking(given.get("report.language", "auto")):
         return start(given, seeds, Path(out) if out else None, pool, Listener(), optimisers)
 
@@ -69,7 +68,7 @@ def start(
     listener: Listener,
     optimisers: Optimisers | None = None,
 ) -> Results:
-    config = resolve(settings)
+    config = resolve(settings, optimisers or ())
     seeds = list(range(config.seed, config.seed + count))
     experiment = prepare(config, seeds, optimisers)
     dataset, notes = experiment.dataset, opening_notes(experiment)
@@ -82,6 +81,9 @@ def start(
             settings,
             notes,
             seeds=seeds,
+            folds=experiment.folds,
+            own_optimisers=list(optimisers or ()),
+            sweep=sweep_that_chose(config),
             tables=[reading.record() for reading in dataset.readings],
             features=dataset.features,
             categorical=sorted(dataset.categorical),
@@ -89,6 +91,7 @@ def start(
             targets=dataset.targets,
             split=split_kind(dataset, config.split)[0],
         )
+        save_description(dataset, path)
         remember_run(path)
         return _finish(folder, experiment, pool, listener)
 
@@ -96,14 +99,14 @@ def start(
 def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
     folder, experiment = RunFolder.open(path), None
     folder.refuse_edited_config()
-    for seed in folder.discard_damaged():
-        listener.note(warn("run.retraining", seed=seed))
-    if folder.missing_seeds:
+    for file in folder.discard_damaged():
+        listener.note(warn("run.retraining", file=file))
+    if folder.missing_jobs or folder.lacks_final:
         experiment = prepare(folder.config, folder.seeds)
         for then, now in zip(folder.record.tables, experiment.dataset.readings, strict=True):
             if then.sha256 != digest(now.path):
                 raise UserError("run.table_changed", path=now.path)
-    listener.note(say("run.already_saved", done=len(folder.seeds) - len(folder.missing_seeds), total=len(folder.seeds)))
+    listener.note(say("run.already_saved", done=len(folder.jobs) - len(folder.missing_jobs), total=len(folder.jobs)))
     release(path)  # a run that was killed left its lock
     return _finish(folder, experiment, pool, listener, force)
 
@@ -111,7 +114,7 @@ def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
 def report(path: Path, changes: UserSettings, pool: Pool, listener: Listener, force: bool) -> Results:
     folder = RunFolder.open(path)
     folder.refuse_edited_config()
-    allowed = [key for key in KEYS if key.startswith("report.")]
+    allowed = [key for key in KEYS if key.startswith("report.") and key != "report.sweep"]
     if other := [key for key in changes if key not in allowed]:
         raise UserError("run.needs_training", key=other[0], keys=listing(allowed))
     spec = replace(folder.config.report, **{key.removeprefix("report."): value for key, value in changes.items()})
@@ -125,14 +128,14 @@ def _finish(
     go_on = say("run.go_on", path=f'"{folder.path}"' if " " in str(folder.path) else folder.path)
     try:
         if experiment:
-            run_seeds(experiment, folder, pool, listener)
+            run_jobs(experiment, folder, pool, listener)
             folder.update(timings={"training_seconds": time.perf_counter() - began})
         return _write_up(Results.of(folder, folder.config), pool, listener, force)
     except KeyboardInterrupt:
         listener.note(say("run.interrupted", go_on=go_on))
         raise
     except UserError as error:
-        if len(folder.missing_seeds) == len(folder.seeds) or error.message.kind == "files.edited":
+        if len(folder.missing_jobs) == len(folder.jobs) or error.message.kind == "files.edited":
             raise
         raise UserError("run.failed_midway", cause=error.message, go_on=go_on) from None
 

@@ -8,10 +8,12 @@ from ..config.schema import Config, UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
 from ..data.loading import load_dataset
+from ..experiment.opening import FEW_TEST_ROWS
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.files import atomic, write_text
 
+SMALL_TABLE_FOLDS = 5
 _PACKAGE = Path(__file__).parents[1]
 EXAMPLES = _PACKAGE / "examples" if (_PACKAGE / "examples").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 
@@ -44,6 +46,9 @@ def write_config(table: Path, settings: UserSettings) -> Path:
     config = resolve(values)
     dataset = load_dataset(config.data, config.split)
     values["data.target"] = dataset.targets[0] if len(dataset.targets) == 1 else tuple(dataset.targets)
+    few = min(dataset.own_rows) * config.split.test < FEW_TEST_ROWS
+    if few and not any(key.startswith("split.") for key in settings):
+        values["split.folds"] = SMALL_TABLE_FOLDS
     data = {key: values.pop(key) for key in list(values) if key.startswith("data.")}
     write_text(path, str(say("run.starter_config", file=path, settings=dump(values, Path()) + dump(data, Path()))))
     return path

@@ -48,10 +48,10 @@ def predict_file(
     if spec.day_first is None:
         spec = replace(spec, day_first=model.series.day_first)
     with own_output(out, "predict", force):
-        return _predict(model, spec, _read_as_in_training(model, spec, settings), out, steps)
+        return _predict(model, spec, _read_as_in_training(model, spec, settings), out, steps, force)
 
 
-def _predict(model: Model, spec: DataSpec, table: Table, out: Path, steps: int) -> WrittenTable:
+def _predict(model: Model, spec: DataSpec, table: Table, out: Path, steps: int, force: bool) -> WrittenTable:
     rows = rows_to_write(table, model)
     if not model.series.lags:  # in a series, a blank or summary row must stay out of the history
         notes = [note for note in table.notes if note.kind != "reading.skipped" or len(rows) == len(table.rows)]
@@ -66,7 +66,27 @@ def _predict(model: Model, spec: DataSpec, table: Table, out: Path, steps: int) 
         )
         raise UserError("predict.nothing", path=spec.path, reasons=reasons, advice=advice)
     written = write_predictions(out, table, rows, model, result)
-    return WrittenTable(out, written, table.notes + result.notes + _summary(table, result))
+    notes = table.notes + result.notes + _summary(table, result)
+    notes += [say("predict.refitted")] if model.refitted and model.interval else []
+    return WrittenTable(out, written, notes + (_draw(model, result, out, force) if model.series.lags else []))
+
+
+def _draw(model: Model, result: Prediction, out: Path, force: bool) -> list[Message]:
+    """Imports here, since only a series needs the report's code."""
+    from ..config.schema import ReportSpec
+    from ..report.fonts import Fonts
+    from ..report.forecasts import forecast_chart
+    from ..report.publish import draw
+
+    fonts, path = Fonts(), out.with_suffix(".png")
+    if not (chart := forecast_chart(model, result, fonts)):
+        return []
+    try:
+        with own_output(path, "predict", force):
+            draw(chart, [path], ReportSpec(), fonts.files)
+    except UserError as error:  # the table is written already
+        return [replace(error.message, level="warning")]
+    return [*fonts.warnings, say("console.drew", path=path)]
 
 
 def _reading(source: Path, settings: dict[str, Any]) -> DataSpec:

@@ -14,6 +14,7 @@ from ..experiment.prepare import prepare
 from ..experiment.sweep import Sweep
 from ..messages.values import say, warn
 from ..report.blocks import ReportTable
+from ..report.fonts import Fonts
 from ..report.publish import draw
 from ..report.sweeps import sweep_chart, sweep_table
 from ..runtime.files import write_text
@@ -30,20 +31,28 @@ class Swept:
 def sweep(
     settings: UserSettings, grid: list[UserSettings], folds: int, out: Path | None, pool: Pool, listener: Listener
 ) -> Swept:
+    if settings.get("split.folds"):
+        listener.note(say("run.sweep_drops_folds"))
+        settings = settings | {"split.folds": None}
     config = resolve(settings)
     experiment = prepare(config, [config.seed])
     scoring = Sweep.of(experiment, settings, grid, folds)
     for note in opening_notes(experiment):
         listener.note(note)
-    listener.note(say("run.sweeping", method=config.main, folds=len(scoring.folds) // len(experiment.dataset.samples)))
+    listener.note(
+        say("run.sweeping", method=config.main_method, folds=len(scoring.folds) // len(experiment.dataset.samples))
+    )
     with new_folder(out, f"{config.name}-sweep") as path:
         scores = scoring.run(pool, listener)
         if scores[f"{scoring.metric}_mean"].duplicated().any():
-            listener.note(warn("run.sweep_ties", method=config.main))
+            listener.note(warn("run.sweep_ties", method=config.main_method))
         write_frame(path / "sweep.csv", scores)
         # Another split would test on the rows that chose these settings.
         best = override(settings, grid[int(scores["rank"].argmin())])
         best["split.seed"] = config.seed if config.split.seed is None else config.split.seed
+        best["report.sweep"] = path / "sweep.csv"
         write_text(path / "best.yaml", dump(best, path))
-        draw(sweep_chart(scores, list(grid[0]), scoring.metric), path)
-    return Swept(sweep_table(scores, list(grid[0]), scoring.metric), path / "best.yaml")
+        keys, fonts = list(grid[0]), Fonts()
+        chart = sweep_chart(scores, keys, scoring.metric, fonts)
+        draw(chart, [path / f"sweep.{suffix}" for suffix in config.report.formats], config.report, fonts.files)
+    return Swept(sweep_table(scores.sort_values("rank").to_dict("records"), keys, scoring.metric), path / "best.yaml")

@@ -40,6 +40,11 @@ class Optimiser(ABC):
         self.pack, self.fitness, self.rng = pack, fitness, rng
         self.bound, self.iterations = spec.bound, spec.iterations
 
+    @classmethod
+    def first_pack(cls, pack: ndarray, bound: float, rng: np.random.Generator) -> ndarray:
+        """The first population. By default it is `pack`, which every optimiser is offered."""
+        return pack
+
     @abstractmethod
     def ask(self, progress: float) -> ndarray:
         """Any number of positions to score. `progress` is the share of the budget spent, from 0 toward 1."""

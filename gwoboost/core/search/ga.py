@@ -11,7 +11,9 @@ CROSSOVER, MUTATION = 0.4, 0.2
 class Genetic(Optimiser):
     def ask(self, progress: float) -> ndarray:
         rng, (count, genes) = self.rng, self.pack.shape
-        odds = 1 / np.clip(self.fitness, 1e-100, 1e100)
+        lowest = self.fitness.min()
+        positive = self.fitness - 1.1 * lowest if lowest < 0 else self.fitness  # as a roulette needs
+        odds = 1 / np.clip(positive, 1e-100, 1e100)
         children = self.pack[rng.choice(count, count, p=odds / odds.sum())]
         for _ in range(rng.binomial(count, CROSSOVER)):
             pair, gene, share = rng.choice(count, 2, replace=False), rng.integers(genes), rng.random()

@@ -6,9 +6,18 @@ from .base import Optimiser
 
 
 class GreyWolf(Optimiser):
+    """Subclass it and override `convergence`, `blend`, `first_pack` or `ask`."""
+
+    def convergence(self, progress: float) -> float:
+        """The paper's a, from 2 toward 0."""
+        return 2 - 2 * progress
+
+    def blend(self, pulls: ndarray) -> ndarray:
+        """Each wolf's next position, from where the three leaders pull it: (3, wolves, dimensions)."""
+        return pulls.mean(axis=0)
+
     def ask(self, progress: float) -> ndarray:
-        a = 2 - 2 * progress
+        a = self.convergence(progress)
         leaders = self.leaders[:, None]
         r1, r2 = self.rng.random((2, 3, *self.pack.shape))
-        pulls = leaders - a * (2 * r1 - 1) * abs(2 * r2 * leaders - self.pack)  # (3, wolves, dimensions)
-        return pulls.mean(axis=0)
+        return self.blend(leaders - a * (2 * r1 - 1) * abs(2 * r2 * leaders - self.pack))

@@ -21,11 +21,18 @@ def search(
     pack: ndarray,
     spec: SearchSpec,
     rng: np.random.Generator,
+    anchors: int = 0,
 ) -> SearchResult:
-    """Minimise `objective`, which scores a (positions, dimensions) array, starting from `pack`."""
+    """Minimise `objective`, which scores a (positions, dimensions) array, starting from `pack`.
+
+    An optimiser may choose another first population, except for the first `anchors` positions.
+    """
     seen: list[float] = []
     leaders, leader_fitness = pack[:0], np.empty(0)
-    positions, optimiser = pack, None
+    positions, optimiser = np.array(kind.first_pack(pack.copy(), spec.bound, rng), float), None
+    if positions.shape != pack.shape:
+        raise ValueError(f"{kind.__name__}.first_pack must return an array of shape {pack.shape}.")
+    positions[:anchors] = pack[:anchors]
     while True:
         positions = np.clip(np.nan_to_num(positions[: spec.budget - len(seen)]), -spec.bound, spec.bound)
         fitness = np.asarray(objective(positions), float)

@@ -13,6 +13,7 @@ EMPTY, NUMBER, MISSING, WORD = range(4)
 
 _MISSING = re.compile(r"n/?a|n\.a\.|nan|nat|null|[-+]?inf(inity)?|[-–—/\\?.]+|#(n/a|name\?|[a-z/0]+!)|none|缺失|缺测")
 _DURATION = re.compile(r"(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
+_UNIT = re.compile(r"[%‰℃°]C?|[kMGmcnμµ]?(Pa|Wh?|N|J|V|A|Hz|mol|[mgsLtK]|h|d|min|pp[mb])([²³23]|[·./].*)?")
 _POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _MARKED = re.compile(r"\s*[-+]?[\d\s.,']*([.,])\d+(e\S+)?[\s%]*", re.I)
@@ -26,6 +27,14 @@ _GROUPED = {
 def key(name: str) -> str:
     """Names match regardless of case, width and spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def split_unit(name: str) -> tuple[str, str]:
+    """strength (MPa), strength [MPa] and 强度/MPa, as the name and the unit. The unit may be empty."""
+    bracketed = re.fullmatch(r"(.+?)[ /]*[(（\[]([^()（）\[\]]{1,16})[)）\]]\s*", name)
+    slashed = re.fullmatch(r"(.{2,}?) ?/ ?([^一-鿿]{1,12})", name)
+    match = bracketed or (slashed if slashed and _UNIT.fullmatch(slashed[2]) else None)
+    return (match[1], match[2]) if match and not re.fullmatch(r"t-\d+|[A-Z]{2,}|\d+", match[2]) else (name, "")
 
 
 def label(number: float) -> str:

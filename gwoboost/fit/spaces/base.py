@@ -38,6 +38,7 @@ class Landscape(ABC):
     """What an optimiser needs of anything that it searches. Workers get a copy, and call `score`."""
 
     spec: SearchSpec
+    anchors: ClassVar[int] = 0  # how many of the first pack every optimiser must start with
 
     @abstractmethod
     def first_pack(self, rng: np.random.Generator) -> ndarray: ...

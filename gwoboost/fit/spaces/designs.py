@@ -92,6 +92,7 @@ class DesignSpace(Space):
     name = "designs"
     genes = tuple(CHOICES)
     equal_votes = True
+    anchors = 1
 
     @classmethod
     def on(cls, problem: Problem, settings: Settings) -> Self:

@@ -60,6 +60,7 @@ class RelevanceSpace(Space):
     name = "relevance"
     genes = ("weights", "relevance", "decay", "rank", "log_target")
     equal_votes = True
+    anchors = 1
 
     @classmethod
     def on(cls, problem: Problem, settings: Settings) -> Self:

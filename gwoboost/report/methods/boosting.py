@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...experiment.results import Results
-from ...messages.values import Message, say
+from ...messages.values import Message, say, sentences
 from ...stored.trials import Boosting
+from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
 from .facts import design_was_searched, workings_of
 
@@ -18,7 +19,26 @@ def boostings(results: Results, methods: list[str]) -> list[Boosting]:
     return [workings.boosting for workings in workings_of(results, methods) if workings.boosting]
 
 
-def boosting_text(results: Results) -> Iterator[Message]:
+def boosting_blocks(results: Results) -> Iterator[Block]:
+    if ensembles(results):
+        yield Paragraph(sentences(_boosting_text(results)))
+    if found := boostings(results, ensembles(results, "adaboost")):
+        settings, votes = found[0].settings, not all(boosting.equal_votes for boosting in found)
+        ratio = (
+            r"\frac{\epsilon_k}{1 - \epsilon_k}"
+            if settings["rule"] == "r2"
+            else rf"\epsilon_k^{{{settings['power']:g}}}"
+        )
+        yield Paragraph(say("method.boosting_equation"))
+        yield Equation(r"\epsilon_k = \sum_{i=1}^{n} D_{k,i} L_i, \quad \beta_k = " + ratio)
+        vote = r", \quad \alpha_k = \eta \ln\left(\frac{1}{\beta_k}\right)" if votes else ""
+        yield Equation(r"D_{k+1,i} = \frac{D_{k,i} \beta_k^{\eta \left(1 - L_i\right)}}{Z_k}" + vote)
+        loss = say("method.loss_rt" if settings["rule"] == "rt" else f"method.loss_{settings['loss']}")
+        remarks = [say("method.vote_symbol")] * votes + [say("method.no_vote")] * (settings["rule"] == "r2")
+        yield Paragraph(sentences([say("method.boosting_symbols", loss=loss), *remarks]), False)
+
+
+def _boosting_text(results: Results) -> Iterator[Message]:
     for kind in ("adaboost", "average"):
         if methods := ensembles(results, kind):
             yield from _ensemble_text(results, methods)

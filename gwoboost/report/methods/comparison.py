@@ -1,21 +1,86 @@
-"""The baselines, the intervals and the tests."""
+"""The metrics, the baselines, the intervals and the tests."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 
 from ...experiment.results import Results
 from ...fit.baselines.registry import BASELINES
-from ...messages.values import Message, say
-from ..naming import span, titles
+from ...messages.language import has_wording
+from ...messages.values import Message, listed, listing, say, sentences
+from ..blocks import Block, Equation, Paragraph, ReportTable
+from ..naming import span, title, titles
+from ..sections.subject import Subject
 from .facts import every_trial
+
+_SUM, _ERROR = r"\sum_{i=1}^{n}", r"y_i - \hat{y}_i"
+METRICS = {
+    "mse": rf"\textrm{{MSE}} = \frac{{1}}{{n}} {_SUM} \left({_ERROR}\right)^2",
+    "rmse": r"\textrm{RMSE} = \sqrt{\textrm{MSE}}",
+    "mae": rf"\textrm{{MAE}} = \frac{{1}}{{n}} {_SUM} \left|{_ERROR}\right|",
+    "mape": rf"\textrm{{MAPE}} = \frac{{100}}{{n}} {_SUM} \left|\frac{{{_ERROR}}}{{y_i}}\right|",
+    "r2": rf"R^2 = 1 - \frac{{{_SUM} \left({_ERROR}\right)^2}}{{{_SUM} \left(y_i - \mu\right)^2}}",
+    "rpd": r"\textrm{RPD} = \frac{\sigma}{\textrm{RMSE}}",
+}
+
+
+def metric_blocks(results: Results) -> Iterator[Block]:
+    mapes = [
+        results.by_seed(t, results.methods[0], "mape", part).mean()
+        for t in results.trials
+        for part in ("train", "test")
+    ]
+    wanted = {"mape": np.isfinite(mapes).any(), "rpd": results.spectra}
+    yield Paragraph(say("method.metrics_equation"))
+    yield from (Equation(tex) for metric, tex in METRICS.items() if wanted.get(metric, True))
+    yield Paragraph(
+        sentences([say("method.metric_symbols"), say("method.rpd_symbols") if results.spectra else ""]), False
+    )
 
 
 def comparison_text(results: Results) -> Iterator[Message]:
-    if baselines := [name for name in results.methods if name in BASELINES]:
-        yield say("method.baselines", names=titles(baselines))
+    config = results.config
     if "persistence" in results.methods:
         yield say("method.persistence")
-    if level := results.config.interval:
+    if level := config.interval:
         rows = span(trial.sizes["calibration"] for trial in every_trial(results))
         yield say("method.interval", level=100 * level, rows=rows)
+    if config.data.backtest:
+        yield say("method.backtest", steps=config.data.backtest)
     if results.comparisons:
         yield say(f"method.{results.comparisons[0].test}")
+    if (results.folder.path / "final.npz").is_file():
+        yield say("method.refit", method=title(config.main_method))
+        yield from [say("method.refit_intervals")] if config.interval else []
+
+
+def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
+    outcomes = subjects[0].first.outcomes
+    names = [name for name in outcomes if name in BASELINES]
+    tunings = {name: tuning for name in names if (tuning := outcomes[name].tuning) and tuning.grid}
+    if names and not any(outcomes[name].tuning for name in names):  # format 1
+        yield Paragraph(say("method.default_baselines", names=titles(names)))
+    elif names:
+        cited = (say(f"method.cite_{name}") if has_wording(f"method.cite_{name}") else title(name) for name in names)
+        yield Paragraph(
+            sentences([say("method.baselines", names=listed(cited)), say("method.tuned") if tunings else ""])
+        )
+    for subject in subjects if tunings else ():
+        rows: list[list[Any]] = []
+        for name in tunings:
+            found = [tuning for trial in subject.fits if (tuning := trial.outcomes[name].tuning)]
+            for number, (key, values) in enumerate(found[0].grid.items()):
+                chosen, times = Counter(_shown(tuning.chosen[key]) for tuning in found).most_common(1)[0]
+                tried = listing(map(_shown, values), 10)
+                rows.append(
+                    [title(name) if not number else "", say(f"tuning.{key}"), tried, chosen, f"{times}/{len(found)}"]
+                )
+        header = [say(f"label.{name}") for name in ("method", "setting", "tried", "chosen", "times")]
+        folds, most = span(each.folds for each in tunings.values()), max(each.rows for each in tunings.values())
+        yield ReportTable(subject.caption("tuning", folds=folds, rows=most), header, rows, 3)
+
+
+def _shown(value: Any) -> str:
+    return f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value)

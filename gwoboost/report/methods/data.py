@@ -1,7 +1,8 @@
 """The data, and how it was split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from ...data.read.cells import split_unit
 from ...data.series import lag_names
 from ...experiment.results import Results
 from ...messages.values import Message, listed, say
@@ -16,11 +17,13 @@ def inputs_text(results: Results) -> Iterator[Message]:
     record, data = results.folder.record, results.config.data
     never_varied = set.intersection(*(set(trial.constant) for trial in every_trial(results)))
     features = [name for name in record.features if name not in never_varied]
-    inputs: list[object] = [*features]
+    inputs: list[object] = [*_bare(features)]
     if len(features) > NAMED_INPUTS:
         inputs = [say("method.many_inputs", count=len(features), first=features[0], last=features[-1])]
     inputs += [say("method.own_past")] if data.lags else []
-    yield say("method.inputs", targets=listed(results.trials), inputs=listed(inputs or [say("method.calendar_alone")]))
+    yield say(
+        "method.inputs", targets=listed(_bare(results.trials)), inputs=listed(inputs or [say("method.calendar_alone")])
+    )
     if data.lags:
         yield say("method.lags", horizon=data.horizon, lags=lag_names(data.lag_list, data.horizon))
         if lagged := [name for name in features if name not in data.known_ahead]:
@@ -36,13 +39,19 @@ def inputs_text(results: Results) -> Iterator[Message]:
         yield say("method.imputed")
 
 
+def _bare(names: Iterable[str]) -> list[str]:
+    """Without their units."""
+    return [split_unit(name)[0] for name in names]
+
+
 def split_text(results: Results) -> Iterator[Message]:
     config, seeds = results.config, results.seeds
     kind = "separate" if config.split.separate else results.folder.record.split
     sentences = {}
-    for target, trials in results.trials.items():
-        sizes = {part: span(trial.sizes[part] for trial in trials) for part in ("train", "test")}
-        sentences[target] = say(f"method.{kind}", **sizes)
+    for target, fits in results.fits.items():
+        sizes = {part: span(trial.sizes[part] for _, trial in fits) for part in ("train", "test")}
+        wording = f"method.{kind}_folds" if config.split.folds else f"method.{kind}"
+        sentences[target] = say(wording, **sizes, folds=max(job.fold or 1 for job, _ in fits))
     first = next(iter(sentences.values()))
     if all(sentence == first for sentence in sentences.values()):
         yield first
@@ -56,8 +65,8 @@ def split_text(results: Results) -> Iterator[Message]:
         yield say("method.seed", seed=seeds[0])
     else:
         yield say("method.seeds", count=len(seeds), first=seeds[0], last=seeds[-1])
-        yield say("method.one_split" if results.shared_test else "method.own_splits")
-    yield say("method.no_leak")
+        yield say("method.one_split" if results.shared_test or config.split.folds == "loo" else "method.own_splits")
+    yield say("method.no_leak_folds" if config.split.folds else "method.no_leak")
     for sign, wording in ((1, "method.never_negative"), (-1, "method.never_positive")):
         if targets := [target for target, trials in results.trials.items() if _was_clipped(trials[0], sign)]:
             yield say(wording, targets=listed(targets))

@@ -10,7 +10,8 @@ Design = dict[str, Any]
 
 
 def every_trial(results: Results) -> list[TargetTrial]:
-    return [trial for trials in results.trials.values() for trial in trials]
+    """Of each target, seed and fold."""
+    return [trial for fits in results.fits.values() for _, trial in fits]
 
 
 def workings_of(results: Results, methods: Iterable[str]) -> Iterator[Workings]:

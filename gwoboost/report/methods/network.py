@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ...core.train.spec import reads
 from ...experiment.results import Results
-from ...messages.values import Listing, Message, listed, listing, say
+from ...messages.values import Listing, Message, listed, listing, say, sentences
 from ...stored.trials import Training
+from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
 from .facts import Design, design_was_searched, designs_of, shared, workings_of
 
@@ -27,10 +28,25 @@ def describe(design: Design) -> Listing:
 
 def describe_network(network: Training) -> Listing:
     inputs = [say("design.inputs", value=network.inputs)] if network.inputs else []
-    return listing([describe(network.design), *inputs])
+    return listing([*describe(network.design).items, *inputs], 20)
 
 
-def network_text(results: Results) -> Iterator[Message]:
+def network_blocks(results: Results) -> Iterator[Block]:
+    designs = designs_of(results, results.config.networks)
+    bypass = r" + \sum_{i=1}^{d} c_i x_i" if any(design.get("bypass") for design in designs) else ""
+    yield Paragraph(sentences([*_network_text(results), say("method.network_equation")]))
+    if all(len(design["hidden"]) == 1 for design in designs):
+        yield Equation(r"\hat{y} = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} x_i + b_j\right) + b_0" + bypass)
+        symbols = say("method.one_layer_symbols")
+    else:
+        yield Equation(
+            r"h_0 = x, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad \hat{y} = v \cdot h_L + b_0" + bypass
+        )
+        symbols = say("method.layers_symbols")
+    yield Paragraph(sentences([symbols, say("method.bypass_symbols") if bypass else ""]), False)
+
+
+def _network_text(results: Results) -> Iterator[Message]:
     methods = list(results.config.networks)
     fixed = [method for method in methods if not design_was_searched(results, method)]
     mixed = [method for method in fixed if results.config.networks[method].ensemble and results.config.boost.members]

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ..messages.language import is_chinese
-from ..runtime.sheets import printable
+from ...messages.language import is_chinese
+from ...runtime.sheets import printable
 
 _ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -16,6 +16,8 @@ _ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "[": "{[}",
     "]": "{]}",
     "`": "'",
+    "\u2008": r"\hphantom{.}",
+    "\u2007": r"\hphantom{0}",
     "‰": r"\textperthousand{}",
 }
 _SYMBOLS = {
@@ -29,7 +31,7 @@ _ALWAYS_SET = "–—‘’“”…€"
 
 
 def tex_text(text: str) -> str:
-    return "".join(map(_character, re.sub(r"\s+", " ", printable(text))))
+    return "".join(map(_character, re.sub(r"[^\S\u2007\u2008]+", " ", printable(text))))
 
 
 def _character(character: str) -> str:

@@ -1,0 +1,50 @@
+"""Ensembles of trees."""
+
+from numpy import ndarray
+
+from .base import Baseline, Grid, Predict
+
+FOREST_TREES, BOOSTED_TREES, ROW_SHARE = 100, 300, 0.8
+
+
+def _forest(x: ndarray, y: ndarray, state: int, trees: int, input_share: float, leaf: int) -> Predict:
+    from sklearn.ensemble import RandomForestRegressor
+
+    return (
+        RandomForestRegressor(trees, max_features=input_share, min_samples_leaf=leaf, random_state=state)
+        .fit(x, y)
+        .predict
+    )
+
+
+def _gradient_boosting(x: ndarray, y: ndarray, state: int, trees: int, depth: int, rate: float) -> Predict:
+    from sklearn.ensemble import GradientBoostingRegressor
+
+    settings = {"n_estimators": trees, "max_depth": depth, "learning_rate": rate, "subsample": ROW_SHARE}
+    return GradientBoostingRegressor(**settings, random_state=state).fit(x, y).predict
+
+
+def _xgboost(x: ndarray, y: ndarray, state: int, trees: int, depth: int, rate: float) -> Predict:
+    from xgboost import XGBRegressor
+
+    model = XGBRegressor(
+        n_estimators=trees, max_depth=depth, learning_rate=rate, subsample=ROW_SHARE, n_jobs=1, random_state=state
+    )
+    centre, spread = y.mean(), y.std() or 1  # it works in float32
+    model.fit(x, (y - centre) / spread)
+    return lambda new: centre + spread * model.predict(new).astype(float)
+
+
+def _forest_grid(rows: int, inputs: int) -> Grid:
+    return {"trees": [FOREST_TREES], "input_share": [0.33, 1.0], "leaf": [1, 5]}
+
+
+def _boosting_grid(rows: int, inputs: int) -> Grid:
+    return {"trees": [BOOSTED_TREES], "depth": [2, 4, 6], "rate": [0.03, 0.1]}
+
+
+RANDOM_FOREST = Baseline("random-forest", _forest, _forest_grid, 200_000, 5_000_000, tuning_rows=1000)
+GRADIENT_BOOSTING = Baseline(
+    "gradient-boosting", _gradient_boosting, _boosting_grid, 200_000, 5_000_000, tuning_rows=1000
+)
+XGBOOST = Baseline("xgboost", _xgboost, _boosting_grid, 2_000_000, extra="xgboost")

@@ -1,0 +1,94 @@
+"""The report of `gwoboost functions`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..config.schema import Config
+from ..core.functions import FUNCTIONS
+from ..experiment.benchmarking import BenchmarkResults
+from ..experiment.recording import identity_of
+from ..experiment.stats import LEVEL
+from ..messages.values import listed, say, sentences
+from .blocks import Bibliography, Block, Caption, Chart, Document, Panel, Paragraph, Picture, ReportTable, Text, Trace
+from .content import section
+from .fonts import Fonts
+from .layout import lay_out
+from .methods.search import details_text, optimiser_name
+from .naming import UNDEFINED, optimiser_title, p_value
+from .scores import best_cells
+
+CASES = ("published", "shifted")
+SIDE_BY_SIDE = 8  # optimisers in one table
+FLOOR = 1e-300  # for a logarithmic axis
+
+
+def benchmark_report(results: BenchmarkResults, config: Config, fonts: Fonts) -> Document:
+    benchmark = results.benchmark
+    identities = {name: identity_of(kind) for name, kind in benchmark.optimisers.items()}
+    setup = say(
+        "method.functions",
+        optimisers=listed(
+            optimiser_name(n, found["algorithm"], found.get("variant")) for n, found in identities.items()
+        ),
+        functions=listed(f"F{number} {name}" for number, name in enumerate(FUNCTIONS, 1)),
+        dimensions=benchmark.dimensions,
+        population=benchmark.spec.population,
+        budget=benchmark.spec.budget,
+        runs=len(benchmark.seeds),
+    )
+    blocks: list[Block] = section("setup", [Paragraph(sentences([setup, *details_text(identities)]))])
+    for shifted, ranks in enumerate(rank_tables(results)):
+        blocks += section(CASES[shifted], [*_value_tables(results, shifted), ranks, _curves(results, shifted, fonts)])
+    return lay_out(say("label.functions"), [*blocks, Bibliography(str(say("label.references")))], config.report, fonts)
+
+
+def rank_tables(results: BenchmarkResults) -> list[ReportTable]:
+    tables, main = [], results.benchmark.main
+    for shifted, ranks in results.friedman.groupby("shifted"):
+        tests, rows = results.tests[results.tests.shifted == shifted], []
+        for name, rank in zip(ranks.optimiser, ranks.mean_rank, strict=True):
+            clear = tests.lower[(tests.b == name) & (tests.p_holm < LEVEL)]
+            record = f"{sum(clear == main)} / {len(FUNCTIONS) - len(clear)} / {sum(clear == name)}"
+            rows.append([optimiser_title(name), f"{rank:.2f}", UNDEFINED if name == main else record])
+        leaders = ranks.optimiser[ranks.mean_rank == ranks.mean_rank.min()]
+        facts = {
+            "best": listed(map(optimiser_title, leaders)),
+            "main": optimiser_title(main),
+            "p": f"= {p_value(ranks.p.iloc[0])}".replace("= <", "<"),
+        }
+        caption = Caption.of("ranks", case=say(f"label.{CASES[shifted]}"), **facts)
+        header = [say("label.optimiser"), say("label.mean_rank"), say("label.record", main=facts["main"])]
+        bold = best_cells(1, [row[1] for row in rows], ranks.mean_rank.to_numpy())
+        tables.append(ReportTable(caption, header, rows, bold=frozenset(bold)))
+    return tables
+
+
+def _value_tables(results: BenchmarkResults, shifted: int) -> Iterator[ReportTable]:
+    summary = results.summary[results.summary.shifted == shifted].set_index(["function", "optimiser"])
+    every = list(results.benchmark.optimisers)
+    for start in range(0, len(every), SIDE_BY_SIDE):
+        names, bold = every[start : start + SIDE_BY_SIDE], set()
+        rows: list[list[Text]] = []
+        for number, function in enumerate(FUNCTIONS, 1):
+            found = summary.loc[function]
+            bold |= {(len(rows), j) for j, name in enumerate(names, 2) if found["mean"][name] == found["mean"].min()}
+            for label, key in ((f"F{number}", "mean"), ("", "sd")):
+                cells = (f"{found[key][name]:.2e}".replace("-", "−").replace("nan", UNDEFINED) for name in names)
+                rows.append([label, say(f"label.{key}"), *cells])
+        caption = Caption.of("values", case=say(f"label.{CASES[shifted]}"), runs=len(results.benchmark.seeds))
+        yield ReportTable(caption, [say("label.function"), "", *map(optimiser_title, names)], rows, 2, frozenset(bold))
+
+
+def _curves(results: BenchmarkResults, shifted: int, fonts: Fonts) -> Picture:
+    names, panels = sorted(results.benchmark.optimisers, key=lambda name: name != results.benchmark.main), []
+    for number, function in enumerate(FUNCTIONS, 1):
+        curves = np.array([results.curves[name, function, shifted] for name in names])
+        log, iterations = bool(curves.min() >= 0), np.arange(curves.shape[1])
+        traces = [
+            Trace("line", fonts.name(optimiser_title(name), f"#{style + 1}"), iterations, curve, style)
+            for style, (name, curve) in enumerate(zip(names, curves.clip(FLOOR) if log else curves, strict=True))
+        ]
+        panels.append(Panel(fonts.label("iteration"), "", traces, f"F{number}", log))
+    caption = Caption.of("curves", case=say(f"label.{CASES[shifted]}"))
+    return Picture(caption, Chart(f"convergence_{CASES[shifted]}", panels, 3, 3.8))

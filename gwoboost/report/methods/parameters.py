@@ -1,0 +1,54 @@
+"""The table of parameters, by their usual names."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.train.spec import reads
+from ...experiment.results import Results
+from ...messages.language import has_wording
+from ...messages.values import Message, say
+from ..blocks import Caption, ReportTable, Text
+from ..naming import span
+from .boosting import boostings, ensembles
+from .facts import designs_of, searches_that_ran, shared
+
+OF_NETWORKS = ("hidden", "activation", "trainer", "epochs", "rate", "momentum", "goal", "decay", "huber", "dropout")
+
+
+def parameter_name(key: str) -> Text:
+    """For a config key."""
+    kind = f"parameter.{key.replace('.', '_')}"
+    return say(kind) if has_wording(kind) else key
+
+
+def parameter_value(value: Any) -> Text:
+    if isinstance(value, list | tuple):
+        return "-".join(map(str, value))
+    return f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value)
+
+
+def parameter_table(results: Results) -> Iterator[ReportTable]:
+    """Only settings that took effect, and that every network had."""
+    if not results.config.networks:
+        return
+    design = shared(designs_of(results, results.config.networks))
+    values = {f"bp.{key}": design.get(key) for key in OF_NETWORKS if reads(design.get("trainer", "lm"), key)}
+    values["bp.trainer"] = "trainer" in design and say(f"design.{design['trainer']}")
+    for search in list(searches_that_ran(results).values())[:1]:
+        values |= {f"search.{key}": value for key, value in search.settings.items()}
+        values["search.bound"] = search.space == "weights" and f"±{search.settings['bound']:g}"
+    if found := boostings(results, ensembles(results)):
+        values["boost.learners"] = span(len(boosting.rounds) for boosting in found)
+        if any(boosting.adaptive for boosting in found):
+            settings = found[0].settings
+            values |= {
+                "boost.rate": settings["rate"],
+                "boost.threshold": settings["rule"] == "rt" and settings["threshold"],
+            }
+    rows = [
+        [parameter_name(key), value if isinstance(value, Message) else parameter_value(value)]
+        for key, value in values.items()
+        if value
+    ]
+    if rows:
+        yield ReportTable(Caption.of("settings"), [say("label.setting"), say("label.value")], rows, 2)

@@ -1,0 +1,1 @@
+"""What the report says about the data and the results: its tables and figures."""

@@ -1,0 +1,71 @@
+"""The table itself: descriptive statistics and correlations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...data.read.cells import split_unit
+from ...messages.values import listing, say
+from ...stored.data import Description
+from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTable, Trace
+from ..naming import UNDEFINED, column, with_unit
+from .subject import Subject
+
+LISTED_COLUMNS, CELLS = 25, 14
+
+
+def data_blocks(subject: Subject, description: Description) -> Iterator[Block]:
+    yield _statistics(description, len(subject.results.trials))
+    for name, counts in list(description.categories.items())[:LISTED_COLUMNS]:
+        levels = (say("label.counted", name=level, count=count) for level, count in counts.items())
+        yield Paragraph(say("intro.categories", name=name, count=len(counts), levels=listing(levels, 8)))
+    yield from _correlation(subject, description)
+
+
+def _statistics(description: Description, targets: int) -> ReportTable:
+    inputs, rows = description.statistics[:-targets], []
+    step = -(-len(inputs) // LISTED_COLUMNS) or 1
+    for each in [*inputs[::step], *description.statistics[-targets:]]:
+        values = [each.mean, each.sd, each.low, each.median, each.high]
+        largest = np.nan_to_num(np.abs(values)).max()
+        digits = int(np.clip(np.log10(largest / each.sd) + 3, 4, 9)) if each.sd > 0 else 4
+        decimals = len(column([largest], digits=digits)[0].partition(".")[2])
+        texts = [f"{value:z.{decimals}f}".replace("-", "−").replace("nan", UNDEFINED) for value in values]
+        rows.append(
+            [with_unit(*split_unit(each.name)), str(each.count), *(texts if largest > 1e-4 else column(values))]
+        )
+    last = description.statistics[-1]
+    (low, high), (name, unit) = column([last.low, last.high]), split_unit(last.name)
+    sampled = say("label.every_nth", step=step, total=len(inputs)) if step > 1 else ""
+    caption = Caption.of(
+        "statistics", rows=last.count, target=name, low=low, high=f"{high} {unit}".strip(), sampled=sampled
+    )
+    header = [say(f"label.{name}") for name in ("variable", "rows_counted", "mean", "sd", "low", "median", "high")]
+    return ReportTable(caption, header, _points_in_line(rows))
+
+
+def _points_in_line(rows: list[list]) -> list[list]:
+    """Each row has its own decimals, so the others are padded with spaces as wide as digits."""
+    decimals = [len(row[2].partition(".")[2]) for row in rows]
+    pads = ["\u2007" * (max(decimals) - count) + "\u2008" * (not count and max(decimals) > 0) for count in decimals]
+    return [[*row[:2], *(cell + pad for cell in row[2:])] for row, pad in zip(rows, pads, strict=True)]
+
+
+def _correlation(subject: Subject, description: Description) -> Iterator[Picture]:
+    names, fonts, inputs = (
+        description.correlated,
+        subject.fonts,
+        len(description.correlated) - len(subject.results.trials),
+    )
+    with_target = description.correlation[names.index(subject.target), :inputs]
+    if np.isnan(with_target).all():
+        return
+    closest = int(np.nanargmax(abs(with_target)))
+    labels = np.array([subject.input_label(name, number) for number, name in enumerate(names)], object)
+    panels = [Panel("", "", [Trace("heat", fonts.label("pearson"), labels, description.correlation)])]
+    if inputs > 2 * LISTED_COLUMNS:  # the target's own row is too thin to see
+        along = Trace("guide", "", np.arange(1, inputs + 1), with_target, 0)
+        panels.append(Panel(fonts.label("input_number"), fonts.label("pearson"), [along], labels[inputs]))
+    facts = {"input": split_unit(names[closest])[0], "r": column([with_target[closest]], digits=3)[0]}
+    height = 7 if len(panels) > 1 else min(13, 5 + 8 * len(names) / CELLS)
+    yield Picture(subject.caption("correlation", **facts), Chart("correlation", panels, height=height))

@@ -1,0 +1,1 @@
+"""Each writer knows one format, and nothing of experiments."""

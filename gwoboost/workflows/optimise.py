@@ -1,0 +1,112 @@
+"""`gwoboost optimise`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..data.series import Frame
+from ..experiment.describing import load_description
+from ..messages.errors import UserError
+from ..messages.values import Message, listing, say, warn
+from ..model.loading import load_model, model_file
+from ..model.optimising import InputSearch
+from ..model.predictor import interval
+from ..model.records import Model
+from ..model.region import Region
+from ..model.rules import find_name
+from ..report.blocks import Caption, ReportTable
+from ..report.naming import number
+from ..runtime.ownership import own_output
+from ..runtime.pools import one_thread
+from ..runtime.sheets import frame_rows, write_frame, write_workbook
+from ..stored.data import Description
+
+CANDIDATES = 5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    frame: pd.DataFrame
+    notes: list[Message]
+
+    @property
+    def table(self) -> ReportTable:
+        """With a column for each candidate, so that many inputs fit a console."""
+        rows = [
+            [name, *(number(cell) if isinstance(cell, float) else cell for cell in cells)]
+            for name, cells in self.frame.items()
+        ]
+        return ReportTable(Caption(say("optimise.caption")), ["", *map(str, range(1, len(self.frame) + 1))], rows)
+
+    def write(self, path: Path, force: bool) -> None:
+        if path.suffix.lower() not in (".xlsx", ".csv"):
+            raise UserError("files.suffix", path=path, suffixes=listing([".xlsx", ".csv"], joint="or"))
+        with own_output(path, "optimise", force):
+            if path.suffix.lower() == ".csv":
+                write_frame(path, self.frame)
+            else:
+                write_workbook(path, {"candidates": frame_rows(self.frame)})
+
+
+def optimise(
+    run: str | PathLike[str],
+    *,
+    maximise: str | None = None,
+    minimise: str | None = None,
+    where: str | Sequence[str] = (),
+    anywhere: bool = False,
+    candidates: int = CANDIDATES,
+) -> pd.DataFrame:
+    """The inputs with the highest or lowest prediction under the rules in `where`: one row a candidate, best first.
+
+    They stay where the training rows are, unless `anywhere`. They are predictions, and need a confirming experiment.
+    """
+    rules = [where] if isinstance(where, str) else where
+    return find_candidates(model_file(Path(run)), maximise, minimise, rules, anywhere, candidates).frame
+
+
+def find_candidates(
+    file: Path, maximise: str | None, minimise: str | None, rules: Sequence[str], anywhere: bool, count: int
+) -> Candidates:
+    if (maximise is None) == (minimise is None):
+        raise UserError("optimise.one_goal")
+    model = load_model(file)
+    if model.series.lags or model.series.cycles:
+        raise UserError("optimise.series")
+    names = [part.target for part in model.targets]
+    goal = model.targets[names.index(find_name(maximise or minimise or "", names))]
+    region = Region.of([model.input_of(name) for name in model.features], names, rules, anywhere)
+    with one_thread():
+        best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(max(1, count))
+    frame = pd.DataFrame({name: best[name] for name in model.features})
+    frame = frame.astype({name: int for name, whole in zip(region.names, region.whole, strict=True) if whole})
+    for part in sorted(model.targets, key=lambda part: part is not goal):
+        frame[f"predicted_{part.target}"] = values = part.predict(best, np.arange(len(frame)))
+        if part.half_width is not None:
+            frame[f"lower_{part.target}"], frame[f"upper_{part.target}"] = interval(values, part.half_width, part.sign)
+    if description := load_description(file.parent.parent if file.parent.name == "models" else file.parent):
+        frame = frame.assign(**_nearest(model, goal.target, best, description))
+    notes = [warn("optimise.unbounded") if anywhere or not goal.support else say("optimise.supported")]
+    notes += [say("predict.refitted")] if model.refitted and model.interval else []
+    return Candidates(frame, [*notes, say("optimise.confirm")])
+
+
+def _nearest(model: Model, target: str, best: Frame, description: Description) -> dict[str, np.ndarray]:
+    """The measured row closest to each candidate, with each input counted in its own range."""
+    measured = dict(zip(description.columns, description.values.T, strict=True))
+    if not measured.keys() >= {*model.features, target}:
+        return {}
+    distance = np.where(np.isnan(measured[target]), np.inf, 0)[None]
+    for name in model.features:
+        item = model.input_of(name)
+        if item.categories is None:
+            gaps = np.nan_to_num((best[name][:, None] - measured[name]) / (item.high - item.low or 1), nan=1)
+        else:
+            gaps = pd.Index(description.categories[name]).get_indexer(best[name])[:, None] != measured[name]
+        distance = distance + gaps**2
+    nearest = distance.argmin(axis=1)
+    return {"nearest_row": description.rows[nearest], f"nearest_{target}": measured[target][nearest]}
