@@ -6,12 +6,13 @@ import sys
 from ..messages.errors import UserError
 from ..messages.language import speaking
 from ..runtime.files import cause_of
-from ..runtime.pools import use_one_thread
+from ..runtime.pools import collect_seldom, use_one_thread
 from .commands import app
 
 
 def main() -> None:
     use_one_thread()
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):  # a GBK or cp1252 console lacks some characters
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     with speaking("auto"):

@@ -23,6 +23,7 @@ TUNED: dict[str, Any] = {f"bp.{name}": value for name, value in USUAL.items()} |
     "search.fitness": "validation",
     "boost.learners": 12,
     "boost.rate": 0.02,
+    "boost.together": 6,
     "boost.sampling": "weights",
     "boost.combine": "mean",
 }
@@ -45,6 +46,7 @@ ROBUST: dict[str, Any] = {
     "search.epochs": 20,
     "search.fitness": "validation",
     "boost.rate": 0.05,
+    "boost.together": 4,
     "boost.sampling": "weights",
     "boost.combine": "mean",
 }

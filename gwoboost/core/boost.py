@@ -10,6 +10,7 @@ from annotated_types import Ge, Gt, Le, MinLen
 from numpy import ndarray
 
 MIN_ERROR_RATE = 1e-10
+INDEPENDENT_BATCH = 8  # learners whose rows are held in memory at once
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class BoostSpec:
     threshold: Annotated[float, Gt(0)] = 0.1
     power: Annotated[float, Gt(0), Le(10)] = 2.0
     rate: Annotated[float, Gt(0), Le(2)] = 1.0
+    together: Annotated[int, Ge(1), Le(1000)] = 1  # learners that train on the same weights, and so can do so at once
     sampling: Literal["resample", "weights"] = "resample"
     members: Annotated[tuple[dict[str, Any], ...], MinLen(1)] | None = None
 
@@ -54,20 +56,23 @@ def reweigh(spec: BoostSpec, weights: ndarray, y: ndarray, predicted: ndarray) -
 
 
 def boost(
-    learn: Callable[[int, ndarray], ndarray], y: ndarray, learners: int, spec: BoostSpec, adaptive: bool
+    learn: Callable[[range, ndarray], list[ndarray]], y: ndarray, learners: int, spec: BoostSpec, adaptive: bool
 ) -> list[Round]:
-    """`learn(number, weights)` trains a learner and returns its predictions of `y`.
+    """`learn(numbers, weights)` trains those learners and returns each one's predictions of `y`.
 
     Without `adaptive`, the rows keep equal weights and the learners get equal votes.
     """
     weights, rounds = np.full(len(y), 1 / len(y)), []
-    for number in range(learners):
-        rate, vote, following = reweigh(spec, weights, y, learn(number, weights))
-        rounds.append(Round(rate, vote if adaptive else 1.0, float(weights.max()), 1 / float(weights @ weights)))
-        if adaptive:
-            weights = following
-            if rate == 0:
-                break
+    step = spec.together if adaptive else max(spec.together, INDEPENDENT_BATCH)
+    for first in range(0, learners, step):
+        spread = float(weights.max()), 1 / float(weights @ weights)
+        for predicted in learn(range(first, min(learners, first + step)), weights):
+            rate, vote, following = reweigh(spec, weights, y, predicted)
+            rounds.append(Round(rate, vote if adaptive else 1.0, *spread))
+            if adaptive:
+                weights = following
+                if rate == 0:
+                    return rounds
     return rounds
 
 

@@ -89,6 +89,14 @@ class Bench:
     def sign(self) -> int:
         return kept_sign(self.samples.y[self.split.train], self.split.splitter.kind == "chronological")
 
+    def fit_all(self, names: tuple[str, ...]) -> dict[str, FittedMethod]:
+        """Single networks train in the background, while the searches and the ensembles go on."""
+        singles = {name: method for name in names if (method := Method.parse(name)) and not method.ensemble}
+        for method in sorted(singles.values(), key=lambda method: method.optimiser is not None):
+            self.fitter(method.optimiser)[0].begin(method)
+        fitted = {name: self.fit(name) for name in sorted(names, key=singles.__contains__)}
+        return {name: fitted[name] for name in names}
+
     def fit(self, name: str) -> FittedMethod:
         method, rows = self._uncalibrated(name), self.split.calibration
         level = self.experiment.config.interval

@@ -1,13 +1,15 @@
 """Runs a folder's missing jobs, and saves each as it arrives."""
 
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
 from ..messages.values import say
 from ..model.file import save_model
+from ..model.records import Model
 from ..runtime.pools import Pool
+from ..stored.trials import Trial
 from .folder import RunFolder
 from .listening import Estimate, Listener
 from .plan import Experiment, Job
@@ -23,13 +25,14 @@ def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Li
         say("progress.folds" if config.split.folds else "progress.seeds"),
     )
     here = _run_here(jobs, pool, bool(config.searches))
-    results = chain(
-        (run_trial(experiment, job, pool, estimate) for job in here),
-        (result for _, result in pool.run(partial(run_trial, experiment), jobs[len(here) :])),
-    )
+
+    def results() -> Iterator[tuple[Trial, dict[str, Model]]]:
+        yield from (run_trial(experiment, job, pool, estimate) for job in here)
+        yield from (result for _, result in pool.run(partial(run_trial, experiment), jobs[len(here) :]))
+
     if total > 1 and jobs:
         listener.progress(stage, total - len(jobs), total)
-    for done, (trial, models) in enumerate(results, total - len(jobs) + 1):
+    for done, (trial, models) in enumerate(results(), total - len(jobs) + 1):
         folder.save(trial, models)
         if total > 1:
             listener.progress(stage, done, total)

@@ -63,7 +63,7 @@ def _bench(
 
 def _run_target(bench: Bench, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
     config, samples, split = bench.experiment.config, bench.samples, bench.split
-    methods = {name: bench.fit(name) for name in config.methods}
+    methods = bench.fit_all(config.methods)
     outside, familiar = outside_of(bench)
     trial = TargetTrial(
         target=samples.target,

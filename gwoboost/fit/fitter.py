@@ -1,5 +1,6 @@
 """Scale → search → train → boost, for any method on one set of training rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -14,7 +15,7 @@ from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.pools import Pool
-from .networks import TrainedNetwork, Workshop
+from .networks import Lesson, TrainedNetwork, Workshop
 from .problem import Problem
 from .searching import Catch, hunt
 from .settings import Method, Optimisers, Progress, Settings, unheard
@@ -51,16 +52,26 @@ class Fitter:
     progress: Progress = unheard
     optimisers: Optimisers = field(default_factory=lambda: OPTIMISERS)
     catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
+    _begun: dict[Method, tuple[ndarray, Iterator[tuple[int, TrainedNetwork]]]] = field(default_factory=dict)
 
     def fit(self, method: Method) -> Fitted:
-        check_method(method, self.settings, self.optimisers)
-        plans = self._plans(method)
         if not method.ensemble:
-            return self._single(plans[0])
-        count = self.settings.boost.learners
+            self.begin(method)
+            held, training = self._begun.pop(method)
+            ((_, network),) = training
+            return Fitted(network.alone, [network], held)
+        plans, count = self._plans(method), self.settings.boost.learners
         if count == "auto":
             count = self._best_count(method, plans)
         return self._boosted(method, plans, count, np.arange(len(self.problem.y)))
+
+    def begin(self, method: Method) -> None:
+        """Sets a worker training a single network, which `fit` collects."""
+        if method not in self._begun:
+            (plan,) = self._plans(method)
+            fold = self.problem.stopping_fold(plan.design.held_share)
+            lesson = Lesson(plan, fold, None, stream(self.problem.seed, "bp"))
+            self._begun[method] = fold.held, self._workshop.train_all([lesson], self.pool)
 
     @cached_property
     def seen(self) -> Problem:
@@ -86,6 +97,7 @@ class Fitter:
 
     def _plans(self, method: Method) -> list[Plan]:
         """For an ensemble, they are taken in turn."""
+        check_method(method, self.settings, self.optimisers)
         if method.optimiser is None:
             return [Plan(design) for design in (self._sized.members if method.ensemble else [self._sized.bp])]
         space = self._space
@@ -99,29 +111,32 @@ class Fitter:
             self.catches[optimiser] = hunt(space, self.optimisers[optimiser], rng, self.pool, report)
         return self.catches[optimiser]
 
-    def _single(self, plan: Plan) -> Fitted:
-        fold = self.problem.stopping_fold(plan.design.held_share)
-        network = self._workshop.train(plan, fold, None, stream(self.problem.seed, "bp"))
-        return Fitted(network.alone, [network], fold.held)
-
     def _boosted(self, method: Method, plans: list[Plan], count: int, rows: ndarray) -> Fitted:
         problem, spec = self.seen, self.settings.boost
         splitter, stage = problem.splitter.within(rows), say("progress.method", method=str(method))
         networks: list[TrainedNetwork] = []
 
-        def learn(number: int, weights: ndarray) -> ndarray:
-            self.progress(stage, number, count)
+        def lesson(number: int, weights: ndarray) -> Lesson:
             plan, rng = plans[number % len(plans)], stream(problem.seed, "learner", number)
-            if spec.sampling == "weights":
-                fold, in_loss = splitter.hold_share(plan.design.held_share, rng), np.zeros(len(problem.y))
-                in_loss[rows] = weights * len(rows)
-            else:
-                fold, in_loss = splitter.resample(weights, plan.design.held_share, rng), None
-            networks.append(self._workshop.train(plan, fold.of(rows), in_loss, rng))
-            return networks[-1].alone.predict(problem.x)[rows]
+            if spec.sampling == "resample":
+                return Lesson(plan, splitter.resample(weights, plan.design.held_share, rng).of(rows), None, rng)
+            in_loss = np.zeros(len(problem.y))
+            in_loss[rows] = weights * len(rows)
+            return Lesson(plan, splitter.hold_share(plan.design.held_share, rng).of(rows), in_loss, rng)
 
+        def learn(numbers: range, weights: ndarray) -> list[ndarray]:
+            trained, predictions = {}, {}
+            lessons = [lesson(number, weights) for number in numbers]
+            for place, network in self._workshop.train_all(lessons, self.pool if len(lessons) > 1 else Pool()):
+                trained[place], predictions[place] = network, network.alone.predict(problem.x)[rows]
+                self.progress(stage, min(count - 1, numbers.start + len(trained)), count)
+            networks.extend(trained[place] for place in sorted(trained))
+            return [predictions[place] for place in sorted(trained)]
+
+        self.progress(stage, 0, count)
         adaptive = method.ensemble == "adaboost"
         rounds = boost(learn, problem.y[rows], count, spec, adaptive)
+        del networks[len(rounds) :]  # if a perfect learner ended it early
         self.progress(stage, count, count)
         equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:

@@ -1,6 +1,8 @@
 """Trains one network from a plan, and notes what the training really did."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -9,11 +11,19 @@ from ..core.learner import Ensemble, Learner
 from ..core.splitters.base import Fold
 from ..core.train.spec import BPSpec
 from ..messages.errors import UserError
+from ..runtime.pools import Pool
 from .problem import Problem
 from .spaces.base import Plan
 from .spaces.weights import SHAPING
 
 CACHED_CELLS = 3_000_000
+
+
+class Lesson(NamedTuple):
+    plan: Plan
+    fold: Fold
+    weight: ndarray | None  # of each row in the loss
+    rng: np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -33,7 +43,14 @@ class Workshop:
     problem: Problem
     _learners: dict[tuple, Learner] = field(default_factory=dict, repr=False)
 
-    def train(self, plan: Plan, fold: Fold, weight: ndarray | None, rng: np.random.Generator) -> TrainedNetwork:
+    def train_all(self, lessons: list[Lesson], pool: Pool) -> Iterator[tuple[int, TrainedNetwork]]:
+        """Each lesson's number and network, as they finish. A huge table is not worth a copy in every worker."""
+        if pool.size == 1 or self.problem.x.size > CACHED_CELLS:
+            return enumerate(map(self.train, lessons))
+        return pool.run(Workshop(self.problem).train, lessons)
+
+    def train(self, lesson: Lesson) -> TrainedNetwork:
+        plan, fold, weight, rng = lesson
         design, whole = plan.design, self._learner(plan.design)
         start = whole.start(rng) if plan.start is None else plan.start
         if len(start) != whole.network.size:

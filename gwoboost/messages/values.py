@@ -89,10 +89,10 @@ def suggest(word: str, choices: Iterable[str]) -> Message:
 
 
 def _worded(value: Any, spec: str, language: str) -> str:
-    if isinstance(value, Message | Listing):
-        return value.text(language)
     if "|" in spec:  # {count:row|rows}
         return spec.split("|")[0 if value == 1 else 1]
+    if isinstance(value, Message | Listing):
+        return value.text(language)
     return format(value, spec) if spec else unmarked(str(value))
 
 

@@ -30,7 +30,9 @@ class Prediction:
     recursive: dict[str, ndarray] = field(default_factory=dict)  # whether a forecast or a held value went into it
 
     def remark(self, rows: ndarray, message: Message) -> None:
-        if len(rows):
+        if len(rows) and self.remarks and self.remarks[-1][0] == message:
+            self.remarks[-1] = (message, np.union1d(self.remarks[-1][1], rows))
+        elif len(rows):
             self.remarks.append((message, rows))
 
 

@@ -1,7 +1,8 @@
 """Where the training rows lie, as an outline that holds none of them.
 
-The rows are halved along their longest direction into a few cells. A cell bounds each column, and also what is left of
-a column that the others largely determine, as a mix's water is by its solids. So independent columns give a plain box.
+The rows are halved along their longest direction into a few cells. A cell bounds each column. Where the others
+largely determine a column, as a mix's solids do its water, it also bounds what is left of that column, and the total
+and the principal axes of all such columns. So independent columns give a plain box.
 """
 
 from dataclasses import dataclass, replace
@@ -37,16 +38,19 @@ class Support:
         centre, spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
         axes = np.eye(x.shape[1]) if x.shape[1] <= MOST_COLUMNS else _components((x - centre) / spread)
         basis = axes / spread[:, None]
-        directions, middles = zip(*map(_bounds, _cells((x - centre) @ basis, HALVINGS)), strict=True)
+        z = (x - centre) @ basis
+        cells, total = _cells(z, HALVINGS), np.nan_to_num(spread, posinf=0) @ axes * _ties(z)[0]
+        directions, middles = zip(*(_bounds(cell, total / (np.linalg.norm(total) or 1)) for cell in cells), strict=True)
         return cls(centre, basis, np.array(directions), np.array(middles), LEAST_LIMIT)
 
     def distance(self, x: ndarray) -> ndarray:
         """At most 1 inside the outline, which every training row is."""
         z, nearest = (x - self.centre) @ self.basis, np.full(len(x), np.inf)
         for directions, middles in zip(self.directions, self.middles, strict=True):
-            offsets = z @ directions
+            outside = np.flatnonzero(nearest > 1)
+            offsets = z[outside] @ directions
             offsets -= middles
-            np.minimum(nearest, np.abs(offsets, out=offsets).max(axis=1), out=nearest)
+            nearest[outside] = np.minimum(nearest[outside], np.abs(offsets, out=offsets).max(axis=1))
         return nearest
 
 
@@ -61,13 +65,21 @@ def _cells(z: ndarray, halvings: int) -> list[ndarray]:
     return [cell for half in np.array_split(z[np.argsort(along)], 2) for cell in _cells(half, halvings - 1)]
 
 
-def _bounds(z: ndarray) -> tuple[ndarray, ndarray]:
+def _ties(z: ndarray) -> tuple[ndarray, ndarray]:
+    """Which columns the others largely determine, and as columns, the directions in which those are bounded."""
     rows, columns = z.shape
     covariance = np.atleast_2d(np.cov(z.T)) + THINNEST**2 * np.eye(columns)
     precision = np.linalg.inv(covariance)
     unexplained = (rows - 1) / max(rows - columns, 1e-9) / (precision.diagonal() * covariance.diagonal())
-    directions = np.hstack([np.eye(columns), precision / precision.diagonal() * (unexplained < DETERMINED**2)])
+    tied = unexplained < DETERMINED**2
+    principal = np.linalg.eigh(covariance * np.outer(tied, tied))[1] * tied[:, None]
+    return tied, np.hstack([precision / precision.diagonal() * tied, principal])
+
+
+def _bounds(z: ndarray, total: ndarray) -> tuple[ndarray, ndarray]:
+    columns = z.shape[1]
+    directions = np.column_stack([np.eye(columns), _ties(z)[1], total])
     along = z @ directions
     low, high = along.min(axis=0), along.max(axis=0)
-    half = np.maximum((high - low) / 2 * np.repeat([MARGIN, 1], columns), THINNEST)
+    half = np.maximum((high - low) / 2 * np.repeat([MARGIN, 1], [columns, 2 * columns + 1]), THINNEST)
     return directions / half, (high + low) / 2 / half

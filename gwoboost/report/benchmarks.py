@@ -20,7 +20,6 @@ from .scores import best_cells
 
 CASES = ("published", "shifted")
 SIDE_BY_SIDE = 8  # optimisers in one table
-FLOOR = 1e-300  # for a logarithmic axis
 
 
 def benchmark_report(results: BenchmarkResults, config: Config, fonts: Fonts) -> Document:
@@ -84,10 +83,12 @@ def _curves(results: BenchmarkResults, shifted: int, fonts: Fonts) -> Picture:
     names, panels = sorted(results.benchmark.optimisers, key=lambda name: name != results.benchmark.main), []
     for number, function in enumerate(FUNCTIONS, 1):
         curves = np.array([results.curves[name, function, shifted] for name in names])
-        log, iterations = bool(curves.min() >= 0), np.arange(curves.shape[1])
+        log, iterations = bool(curves.min() >= 0 < curves.max()), np.arange(curves.shape[1])
         traces = [
             Trace("line", fonts.name(optimiser_title(name), f"#{style + 1}"), iterations, curve, style)
-            for style, (name, curve) in enumerate(zip(names, curves.clip(FLOOR) if log else curves, strict=True))
+            for style, (name, curve) in enumerate(
+                zip(names, curves.clip(curves[curves > 0].min()) if log else curves, strict=True)
+            )
         ]
         panels.append(Panel(fonts.label("iteration"), "", traces, f"F{number}", log))
     caption = Caption.of("curves", case=say(f"label.{CASES[shifted]}"))

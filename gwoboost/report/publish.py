@@ -51,7 +51,8 @@ class Publication:
         then: list[Task] = [partial(_call, *writer, self.document, self.folder) for writer in WRITERS.items()]
         for name, table in self.tables.items():
             write_frame(self.folder / f"{name}.csv", table)
-        batches = [first, then] if charts else [first + then]  # documents embed the figures
+        # Documents embed the figures. Without any, this process is done before a worker has loaded its libraries.
+        batches, pool = [first, then], pool if charts else Pool()
         if failures := [failure for batch in batches for _, failure in pool.run(_attempt, batch) if failure]:
             raise failures[0]
 

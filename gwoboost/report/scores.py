@@ -50,7 +50,9 @@ def _summarised(subject: Subject, metric: str, part: str) -> tuple[np.ndarray, l
     values = np.array([results.by_seed(subject.target, method, metric, part) for method in results.methods])
     with np.errstate(invalid="ignore"):
         spreads = values.std(axis=1, ddof=1) if results.many_seeds else None
-    return values.mean(axis=1), column(values.mean(axis=1), spreads, 3 if metric in ("mape", "rpd") else 4)
+    return values.mean(axis=1), column(
+        values.mean(axis=1), spreads, 3 if metric in ("mape", "rpd") or values.max() < 0.1 else 4
+    )
 
 
 def interval_table(subject: Subject, name: Namer) -> ReportTable:

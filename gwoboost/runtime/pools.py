@@ -1,10 +1,11 @@
 """Where tasks run: in this process, in worker processes, or on a Dask cluster. The results are the same."""
 
+import gc
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -26,11 +27,12 @@ class Pool:
     watch: Callable[[], None] | None = None  # called while nothing finishes
 
     def run(self, task: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        """Each item's number and result, as they finish."""
+        """Each item's number and result, as they finish. Workers begin at once, and this process only when asked."""
         if self.executor is None:
-            yield from enumerate(map(task, items))
-            return
-        numbers = {self.executor.submit(task, item): number for number, item in enumerate(items)}
+            return enumerate(map(task, items))
+        return self._finished({self.executor.submit(task, item): number for number, item in enumerate(items)})
+
+    def _finished(self, numbers: dict[Future, int]) -> Iterator[tuple[int, Any]]:
         while numbers:
             done, _ = wait(numbers, WAIT_SECONDS, FIRST_COMPLETED)  # Windows cannot interrupt an endless wait
             if not done and self.watch:
@@ -48,6 +50,11 @@ class Pool:
 def _load(modules: Sequence[str]) -> None:
     for module in modules:
         import_module(module)
+
+
+def collect_seldom() -> None:
+    """Loading the libraries makes so many lasting objects that Python's usual sweeps cost a tenth of a second."""
+    gc.set_threshold(100_000)
 
 
 def use_one_thread() -> None:
@@ -71,6 +78,7 @@ def _serve(lifeline: Any) -> None:
             lifeline.recv()
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

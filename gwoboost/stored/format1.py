@@ -29,6 +29,7 @@ def run(old: Plain) -> Plain:
     implied = {
         "split.twins": "apart",
         "bp.tame": False,
+        "boost.together": 1,
         "data.features": old["features"],
         "data.target": old["targets"],
     }

@@ -64,6 +64,8 @@ def _ensemble_text(results: Results, methods: list[str]) -> Iterator[Message]:
         rule = say("method.rt", threshold=settings["threshold"], power=settings["power"], rate=settings["rate"])
     rows = say(f"method.{settings['sampling']}")
     yield say("method.adaboost", methods=titles(methods), rule=rule, learners=learners, rows=rows)
+    if settings.get("together", 1) > 1 and len(found[0].rounds) > 1:
+        yield say("method.together", count=min(settings["together"], len(found[0].rounds)))
     for equal in (False, True):
         if voting := [name for name in methods if boostings(results, [name])[0].equal_votes == equal]:
             kind = "method.equal_votes" if equal else "method.weighted_votes"

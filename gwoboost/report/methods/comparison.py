@@ -73,7 +73,7 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
             found = [tuning for trial in subject.fits if (tuning := trial.outcomes[name].tuning)]
             for number, (key, values) in enumerate(found[0].grid.items()):
                 chosen, times = Counter(_shown(tuning.chosen[key]) for tuning in found).most_common(1)[0]
-                tried = listing(map(_shown, values), 10)
+                tried = listing(map(_shown, values), 15)
                 rows.append(
                     [title(name) if not number else "", say(f"tuning.{key}"), tried, chosen, f"{times}/{len(found)}"]
                 )

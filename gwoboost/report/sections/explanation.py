@@ -12,7 +12,7 @@ from ..blocks import Block, Panel, Picture, Trace
 from ..naming import column, input_title, number
 from .subject import Subject
 
-INPUTS, NAMED_INPUTS = 15, 30
+INPUTS, NAMED_INPUTS, POINTS = 15, 30, 600
 
 
 def explanation_blocks(subject: Subject) -> Iterator[Block]:
@@ -26,6 +26,11 @@ def _name(name: str) -> Message | str:
 
 def _labels(subject: Subject, names: tuple[str, ...], places: np.ndarray) -> np.ndarray:
     return np.array([subject.input_label(names[place], place) for place in places], object)
+
+
+def _leading(sizes: np.ndarray) -> np.ndarray:
+    """Without the inputs that the method did not use."""
+    return np.argsort(-sizes, kind="stable")[: np.clip(np.count_nonzero(sizes), 1, INPUTS)]
 
 
 def _selection(subject: Subject) -> Iterator[Picture]:
@@ -56,7 +61,7 @@ def _importance(subject: Subject) -> Iterator[Picture]:
     measures = {"importance": np.array([each.permutation for each in found])}
     if found[0].shap is not None:
         measures = {"mean_shap": np.array([each.shap for each in found])} | measures
-    leading = np.argsort(-next(iter(measures.values())).mean(axis=0), kind="stable")[:INPUTS]
+    leading = _leading(next(iter(measures.values())).mean(axis=0))
     labels, panels = _labels(subject, found[0].features, leading), []
     for name, values in measures.items():
         spread = values.std(axis=0, ddof=1)[leading] if len(found) > 1 else None
@@ -67,8 +72,8 @@ def _importance(subject: Subject) -> Iterator[Picture]:
         "leaders": listed(_name(found[0].features[place]) for place in leading[:3]),
         "size": number(panels[0].traces[0].y[0], subject.unit),
         "whiskers": say("note.whiskers", count=len(found)) if len(found) > 1 else "",
-        "cut": say("note.leading", shown=INPUTS, total=len(found[0].features))
-        if len(found[0].features) > INPUTS
+        "cut": say("note.leading", shown=len(leading), total=len(found[0].features))
+        if len(found[0].features) > len(leading)
         else "",
     }
     yield from subject.picture("importance", panels, 2, 2.2 + 0.42 * len(leading), **facts)
@@ -78,8 +83,8 @@ def _beeswarm(subject: Subject) -> Iterator[Picture]:
     shap, importance = subject.first.attribution, subject.first.importance
     if not (shap and importance):
         return
-    leading = np.argsort(-abs(shap.values).mean(axis=0), kind="stable")[:INPUTS]
-    values, inputs = shap.values[:600, leading].T, pd.DataFrame(shap.inputs[:600, leading])
+    leading = _leading(abs(shap.values).mean(axis=0))
+    values, inputs = shap.values[:POINTS, leading].T, pd.DataFrame(shap.inputs[:POINTS, leading])
     ranks = ((inputs.rank() - 0.5) / inputs.count()).to_numpy().T
     trace = Trace(
         "swarm", subject.fonts.label("input_rank"), _labels(subject, importance.features, leading), values, z=ranks
@@ -87,6 +92,7 @@ def _beeswarm(subject: Subject) -> Iterator[Picture]:
     low, high = column([values[0].min(), values[0].max()])
     facts = {"leader": _name(importance.features[leading[0]]), "low": low, "high": f"{high} {subject.unit}".strip()}
     how = say("note.exact" if shap.exact else "note.sampled", background=shap.background)
+    facts["grey"] = say("note.grey") if np.isnan(ranks).any() else ""
     panel = Panel(subject.axis("shap"), "", [trace])
     yield from subject.picture(
         "shap", [panel], 1, max(4.5, 2 + 0.6 * len(leading)), rows=values.shape[1], how=how, **facts

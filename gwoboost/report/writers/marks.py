@@ -30,9 +30,10 @@ def draw_panel(axes: Axes, panel: Panel) -> None:
         MARKS[trace.kind](axes, trace)
     if panel.traces[0].kind == "box":
         _name_rows(axes, [trace.label for trace in panel.traces])
-    if panel.log:
+    decades = np.ptp(np.log10(axes.dataLim.intervaly)) if panel.log else 0
+    if decades > 0.7:
         axes.set_yscale("log")
-        narrow = np.divide(*axes.get_ylim()[::-1]) < 100
+        narrow = decades < 2
         axes.yaxis.set_major_locator(
             ticker.LogLocator(subs=(1, 2, 5) if narrow else (1,), numticks=12 if narrow else 6)
         )
