@@ -5,6 +5,7 @@ import sys
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -28,17 +29,19 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def process(*command: object) -> Timed:
+def process(*command: object, folder: Path | None = None) -> Timed:
     """From start to exit. Linux and macOS only, since it asks the kernel for the peak memory."""
-    done = subprocess.run([sys.executable, "-c", _WATCHER, *map(str, command)], capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-c", _WATCHER, *map(str, command)], capture_output=True, encoding="utf-8", cwd=folder
+    )
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
     output, seconds, peak = f". {done.stdout}".rsplit(maxsplit=2)
     return Timed(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), output[2:])
 
 
-def gwoboost(*arguments: object, sets: tuple[str, ...] = ()) -> Timed:
-    return process(sys.executable, "-m", "gwoboost", *arguments, *(f"--set={item}" for item in sets))
+def gwoboost(*arguments: object, sets: tuple[str, ...] = (), checkout: Path | None = None) -> Timed:
+    return process(sys.executable, "-m", "gwoboost", *arguments, *(f"--set={item}" for item in sets), folder=checkout)
 
 
 def best_of(call: Callable[[], object], repeats: int = 3) -> float:

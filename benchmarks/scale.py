@@ -1,4 +1,4 @@
-"""Commands and the Python API on made-up tables from 20 to 1,000,000 rows, and up to 2,000 features.
+"""Commands and saved models on made-up tables from 20 to 1,000,000 rows, and up to 2,000 features.
 
 python benchmarks/scale.py [rows] [wide] [files]
 """
@@ -6,17 +6,17 @@ python benchmarks/scale.py [rows] [wide] [files]
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from measuring import NO_FIGURES, best_of, gwoboost, made_up, markdown, process
 
-from gwoboost import GWOBPAdaBoostRegressor, load_model
+from gwoboost import load_model
 from gwoboost.data.loading import load_dataset
 from gwoboost.data.spec import DataSpec, SplitSpec
 
 BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
-SMALL = ("search.population=4", "search.iterations=1", "search.epochs=5", "bp.epochs=10", "boost.learners=3")
 
 
 def saved(folder: Path, rows: int, features: int) -> Path:
@@ -25,38 +25,27 @@ def saved(folder: Path, rows: int, features: int) -> Path:
 
 
 def by_rows(folder: Path) -> dict[str, dict[str, float]]:
-    """20 features. The classic recipe gets the small budget above; tuned keeps its defaults."""
+    """20 features, and every default."""
     found = {}
     for rows in (20, 1000, 100_000, 1_000_000):
-        table, out = saved(folder, rows, 20), folder / f"classic{rows}"
-        classic = gwoboost("run", table, "--out", out, sets=SMALL)
-        tuned = gwoboost("run", table, "--out", folder / f"tuned{rows}", sets=("recipe=tuned",))
+        table, out = saved(folder, rows, 20), folder / f"run{rows}"
+        run = gwoboost("run", table, "--out", out)
         copy = f"import pandas; pandas.read_csv({str(table)!r}).to_csv({str(folder / 'copy.csv')!r}, index=False)"
         predict = gwoboost("predict", out, table, "-o", folder / "predicted.csv").seconds
-        sweep = gwoboost("sweep", table, "bp.hidden=4,8", "--folds=2", "--out", folder / f"sweep{rows}", sets=SMALL)
+        frame = made_up(rows, 20)
         found[f"{rows:,} rows"] = {
             "`check`, s": gwoboost("check", table).seconds,
-            "`run`, s": classic.seconds,
-            "`run`, MB": classic.megabytes,
-            "tuned `run`, s": tuned.seconds,
-            "tuned `run`, MB": tuned.megabytes,
-            "`sweep`, s": sweep.seconds,
+            "`run`, s": run.seconds,
+            "`run`, largest process in MB": run.megabytes,
             "`report`, s": gwoboost("report", out).seconds,
+            "`optimise`, s": gwoboost("optimise", out, "--maximise", "y").seconds,
             "`export`, s": gwoboost("export", out, "-o", folder / "model.xlsx").seconds,
             "`predict`, s": predict,
             "`predict` ÷ pandas reading and writing": predict / process(sys.executable, "-c", copy).seconds,
-            **in_python(made_up(rows, 20), out),
+            "`load_model().predict`, s": best_of(partial(load_model(out).predict, frame), 1),
         }
         print(found[f"{rows:,} rows"], file=sys.stderr, flush=True)
     return found
-
-
-def in_python(frame: pd.DataFrame, out: Path) -> dict[str, float]:
-    estimator = GWOBPAdaBoostRegressor(settings=dict(item.split("=") for item in SMALL))
-    return {
-        "estimator `fit`, one core, s": best_of(lambda: estimator.fit(frame.drop(columns="y"), frame["y"]), 1),
-        "`load_model().predict`, s": best_of(lambda: load_model(out).predict(frame), 1),
-    }
 
 
 def wide(folder: Path) -> dict[str, dict[str, float]]:
@@ -67,7 +56,7 @@ def wide(folder: Path) -> dict[str, dict[str, float]]:
             f"{recipe} `run`, s": gwoboost(
                 "run", table, "--out", folder / f"{recipe}-{table.stem}", sets=(*NO_FIGURES, f"recipe={recipe}")
             ).seconds
-            for recipe in ("classic", "tuned")
+            for recipe in ("robust", "classic", "tuned")
         }
         for table in tables
     }

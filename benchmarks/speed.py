@@ -1,49 +1,62 @@
-"""Whole commands against the plain NumPy port, side by side, figures off.
+"""Whole commands, side by side, as the median ratio of five pairs.
 
-    python benchmarks/speed.py TABLE.csv [TABLE.csv ...] [--seeds 6]
+    python benchmarks/speed.py port TABLE.csv [TABLE.csv ...]    against the plain NumPy port, figures off
+    python benchmarks/speed.py release CHECKOUT                  against another checkout of gwoboost
 
 Each table has a header row, numbers only, and the target last.
 """
 
 import argparse
-import json
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from measuring import NO_FIGURES, gwoboost, markdown, process
+from measuring import NO_FIGURES, gwoboost, made_up, markdown, process
+
+BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
 
 
-def measure(table: Path, seeds: int, scratch: Path) -> dict[str, object]:
-    plain = process(sys.executable, Path(__file__).with_name("plain_numpy.py"), table)
-    run = gwoboost("run", table, "--out", scratch / "run", sets=(*NO_FIGURES, "recipe=classic"))
-    compare = gwoboost(
-        "compare", table, "--seeds", seeds, "--out", scratch / "compare", sets=(*NO_FIGURES, "recipe=classic")
-    )
-    tuned = gwoboost("run", table, "--out", scratch / "tuned", sets=(*NO_FIGURES, "recipe=tuned"))
-    record = json.loads((scratch / "compare" / "run.json").read_text(encoding="utf-8"))
-    return {
-        "plain port, s": plain.seconds,
-        "`run`, s": run.seconds,
-        "`run`, times faster": plain.seconds / run.seconds,
-        "`compare` per seed, times faster": plain.seconds / compare.seconds * seeds,
-        "tuned `run`, times faster": plain.seconds / tuned.seconds,
-        "search epochs, plain port": float(json.loads(plain.output)["epochs"]),
-        "search epochs, ours (mean)": record["searches"]["gwo"]["epochs"] / seeds,
-        "largest process, MB": run.megabytes,
-        "largest process, tuned, MB": tuned.megabytes,
+def side_by_side(theirs: Callable[[], float], ours: Callable[[], float], pairs: int) -> pd.Series:
+    times = pd.DataFrame([{"theirs, s": theirs(), "ours, s": ours()} for _ in range(pairs)])
+    found = times.assign(**{"theirs ÷ ours": times["theirs, s"] / times["ours, s"]}).median()
+    print(found.to_dict(), file=sys.stderr, flush=True)
+    return found
+
+
+def seconds(*arguments: object, sets: tuple[str, ...], checkout: Path | None = None) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        return gwoboost(*arguments, "--out", out, sets=sets, checkout=checkout).seconds
+
+
+def against_port(table: Path, pairs: int) -> pd.Series:
+    port = Path(__file__).with_name("plain_numpy.py")
+    ours = partial(seconds, "run", table, sets=(*NO_FIGURES, "recipe=classic"))
+    return side_by_side(lambda: process(sys.executable, port, table).seconds, ours, pairs)
+
+
+def against_release(checkout: Path, pairs: int, scratch: Path) -> dict[str, pd.Series]:
+    pd.read_csv(BOSTON).sample(60, random_state=0).to_csv(scratch / "few.csv", index=False)
+    made_up(40_000, 20).to_csv(scratch / "many.csv", index=False)
+    commands = {
+        "default `run` on Boston, whole report": partial(seconds, "run", BOSTON, sets=()),
+        "default `compare` on 60 rows, 20 seeds": partial(seconds, "compare", scratch / "few.csv", sets=NO_FIGURES),
+        "`tuned` on 40,000 rows": partial(seconds, "run", scratch / "many.csv", sets=(*NO_FIGURES, "recipe=tuned")),
     }
+    return {name: side_by_side(partial(run, checkout=checkout), run, pairs) for name, run in commands.items()}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("tables", type=Path, nargs="+")
-    parser.add_argument("--seeds", type=int, default=6)
+    parser.add_argument("against", choices=["port", "release"])
+    parser.add_argument("paths", type=lambda text: Path(text).resolve(), nargs="+")
+    parser.add_argument("--pairs", type=int, default=5)
     args = parser.parse_args()
-    found = {}
-    for path in args.tables:
-        with tempfile.TemporaryDirectory() as folder:
-            found[path.stem] = measure(path, args.seeds, Path(folder))
-        print(path.stem, found[path.stem], file=sys.stderr, flush=True)
-    print(markdown(pd.DataFrame(found)))
+    with tempfile.TemporaryDirectory() as folder:
+        if args.against == "port":
+            found = {path.stem: against_port(path, args.pairs) for path in args.paths}
+        else:
+            found = against_release(args.paths[0], args.pairs, Path(folder))
+    print(markdown(pd.DataFrame(found).T))

@@ -47,7 +47,7 @@ class Region:
         if beyond.any():
             j = beyond.argmax()
             raise UserError("optimise.out_of_range", name=names[j], low=low[j], high=high[j])
-        whole = np.array([item.whole for item in numeric], bool) & (least != most)
+        whole = np.array([item.whole for item in numeric], bool) & ((least != most) | (least == least.round()))
         low, high = np.maximum(low, least), np.minimum(high, most)
         low, high = np.where(whole, np.ceil(low), low), np.where(whole, np.floor(high), high)
         region = cls(

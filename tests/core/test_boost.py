@@ -35,7 +35,7 @@ def test_r2_matches_scikit_learn_given_the_same_learners(loss):
     y = x[:, 0] ** 2 + x[:, 1]
     theirs = AdaBoostRegressor(n_estimators=6, loss=loss, learning_rate=0.7, random_state=0).fit(x, y)
     outputs = np.array([tree.predict(x) for tree in theirs.estimators_])
-    rounds = boost(lambda number, _: outputs[number], y, 6, BoostSpec(loss=loss, rate=0.7), adaptive=True)
+    rounds = boost(lambda numbers, _: outputs[numbers], y, 6, BoostSpec(loss=loss, rate=0.7), adaptive=True)
     votes = np.array([round.vote for round in rounds])
     assert votes == pytest.approx(theirs.estimator_weights_)
     assert combine(outputs, votes, "median") == pytest.approx(theirs.predict(x))
@@ -43,12 +43,14 @@ def test_r2_matches_scikit_learn_given_the_same_learners(loss):
 
 def test_a_weak_learner_gets_no_vote_and_a_perfect_one_ends_the_boosting():
     outputs = [np.array([1.0, 1, 1, 0]), np.zeros(4), np.ones(4)]
-    rounds = boost(lambda number, _: outputs[number], np.zeros(4), 3, BoostSpec(), adaptive=True)
+    rounds = boost(lambda numbers, _: np.array(outputs)[numbers], np.zeros(4), 3, BoostSpec(), adaptive=True)
     assert [(round.vote, round.largest_weight) for round in rounds] == [(0, 0.25), (1, 0.25)]
 
 
 def test_the_average_control_neither_reweighs_nor_votes():
-    rounds = boost(lambda *_: np.array([0.0, 0, 1, 9]), np.zeros(4), 3, BoostSpec(), adaptive=False)
+    rounds = boost(
+        lambda numbers, _: [np.array([0.0, 0, 1, 9]) for _ in numbers], np.zeros(4), 3, BoostSpec(), adaptive=False
+    )
     assert [(round.vote, round.largest_weight) for round in rounds] == [(1, 0.25)] * 3
 
 
@@ -62,10 +64,25 @@ def test_the_weighted_mean_counts_all_alike_if_none_has_a_vote():
 def test_weights_stay_a_distribution_and_the_output_stays_among_the_learners(values, rule):
     y, outputs = values[0], values[1:]
 
-    def learn(number, weights):
+    def learn(numbers, weights):
         assert weights.min() >= 0 and weights.sum() == pytest.approx(1)
-        return outputs[number]
+        return outputs[numbers]
 
     votes = np.array([round.vote for round in boost(learn, y, 5, BoostSpec(rule=rule), adaptive=True)])
     assert np.isfinite(votes).all() and votes.min() >= 0
     assert (combine(outputs[: len(votes)], votes, "median") == outputs).any(axis=0).all()
+
+
+def test_learners_trained_together_share_weights_and_then_update_them_in_turn():
+    rng, seen = np.random.default_rng(0), {1: [], 2: []}
+    y, outputs = np.zeros(30), rng.normal(size=(5, 30)) ** 3
+
+    def rounds(together):
+        def learn(numbers, weights):
+            seen[together].append(weights)
+            return outputs[numbers]
+
+        return boost(learn, y, 5, BoostSpec(together=together, rate=0.1), adaptive=True)
+
+    assert [round.vote for round in rounds(2)] == [round.vote for round in rounds(1)]
+    assert np.array_equal(seen[2], seen[1][::2])

@@ -103,7 +103,7 @@ def test_a_lag_never_spans_a_gap(lost, timed, horizon):
 
 def test_training_calibration_and_test_rows_follow_one_another():
     found = dataset(hourly(), lags=2, horizon=4)
-    split = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0.8, 0)
+    (split,) = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0.8, 0)
     assert split.train.max() + 4 == split.calibration.min() and split.calibration.max() + 4 == split.test.min()
 
 

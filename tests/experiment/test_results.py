@@ -18,7 +18,9 @@ def test_compare_writes_the_tests_of_its_own_metrics(run, table):
         t = pairs.mean() / np.sqrt((1 / 6 + 16 / 64) * pairs.var())
         expected = pairs.mean(), 2 * stats.t.sf(abs(t), 5), stats.wilcoxon(pairs).pvalue
         assert (test.difference, test.p, test.p_wilcoxon) == pytest.approx(expected)
-    assert tests.p_holm.to_numpy() == pytest.approx(holm(tests.p.to_numpy()))
+    family = (tests.a == "gwo-bp-adaboost") | (tests.b == "gwo-bp-adaboost")
+    assert tests.p_holm[family].to_numpy() == pytest.approx(holm(tests.p[family].to_numpy()))
+    assert family.sum() == 2 and tests.p_holm[~family].isna().all()
     summary = read("out/summary.csv").query("part == 'test'").set_index("method")
     assert summary.rmse_sd.to_dict() == pytest.approx(errors.std().to_dict())
     assert summary.gain_over_bp_percent.to_dict() == pytest.approx(
@@ -46,4 +48,4 @@ def test_a_shared_test_set_is_tested_over_its_rows(run, table, setting, name):
     in_order = diebold_mariano((losses.bp - losses.linear).to_numpy(), 1).p
     expected = in_order if name == "diebold-mariano" else stats.ttest_rel(losses.bp, losses.linear).pvalue
     assert (test.test, test.p) == (name, pytest.approx(expected))
-    assert "p over seeds" in page()  # the verdict rests on it too
+    assert " over runs" in page()  # the verdict rests on it too

@@ -1,5 +1,8 @@
+import os
+import re
 from pathlib import Path
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from scipy.signal import lfilter
 
 from gwoboost import Optimiser, compare
 from gwoboost.experiment.folder import RunFolder
+from gwoboost.experiment.plan import Job
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
@@ -60,5 +64,26 @@ def test_importance_in_a_series_is_that_of_the_real_lag(run):
     y = lfilter([1], [1, -0.9], np.random.default_rng(0).normal(size=1500))
     pd.DataFrame({"y": y}).to_csv("table.csv", index=False)
     run("data.lags=1", "methods=[bp]")
-    (rise,) = RunFolder.open(Path("out")).trial(0).targets[0].importance.permutation
+    (rise,) = RunFolder.open(Path("out")).trial(Job(0)).targets[0].importance.permutation
     assert rise == pytest.approx(np.sqrt(1 + 2 * 0.81 / 0.19) - 1, rel=0.2)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("recipe", ["robust", "classic", "tuned"])
+def test_the_methods_text_is_as_last_reviewed(run, table, recipe, language):
+    """Set UPDATE_SNAPSHOTS=1 to rewrite them, and read the difference. Numbers are masked, as rounding moves some."""
+    run(f"recipe={recipe}", f"report.language={language}", "bp.epochs=6", "search.iterations=0", seeds=2)
+    texts = [paragraph.text for paragraph in docx.Document("out/report.docx").paragraphs]
+    start, end = (next(i for i, text in enumerate(texts) if text.startswith(f"{n}\u2003")) for n in (1, 4))
+    text = re.sub(r"\d+\.\d{3,}", "#", "\n".join(filter(str.strip, texts[start:end]))) + "\n"
+    snapshot = Path(__file__).with_name("snapshots") / f"{recipe}.{language}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        snapshot.write_text(text, encoding="utf-8")
+    assert text == snapshot.read_text(encoding="utf-8")
+
+
+def test_a_variant_is_described_and_each_of_its_parts_cited(run, table):
+    run("optimisers={TLGWO: {start: tent, schedule: cosine, levy: true}}", "methods=[gwo-bp, TLGWO-bp]")
+    for fact in ("TLGWO-BP", "tent map", "along a cosine", "Lévy flight", "Mantegna", "Mirjalili", ">cos<"):
+        assert fact in page()
+    assert "opposite" not in page()

@@ -77,7 +77,7 @@ def test_adding_methods_changes_no_other_numbers_and_shares_the_search(run, tabl
 
 def test_a_missing_extra_is_named_before_training(run, table, monkeypatch):
     monkeypatch.setattr("gwoboost.messages.errors.find_spec", lambda _: None)
-    assert "[sklearn]" in run("methods=[bp, svr]", code=2).err
+    assert "[xgboost]" in run("methods=[bp, xgboost]", code=2).err
     assert not Path("out").exists()
 
 

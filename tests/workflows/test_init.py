@@ -23,5 +23,5 @@ def test_every_example_runs(cli, name):
         "--out=out",
     )
     tested = read("out/predictions.csv").query("method == 'bp' and part == 'test'")
-    assert len(tested) == {"hardware": 40, "concrete": 30, "load": 1718}.get(name, 101)
+    assert len(tested) == {"hardware": 40, "concrete": 30, "load": 1718, "rivals": 206}.get(name, 101)
     assert np.corrcoef(tested.actual, tested.predicted)[0, 1] > 0.5

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import QUICK, ROOT, read
+
+import gwoboost
+from gwoboost import UserError, optimise
+
+SETTINGS = dict(item.split("=") for item in QUICK) | {"methods": ["bp"]}
+
+
+@pytest.fixture(scope="module")
+def bowl(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("bowl"), np.random.default_rng(0)
+    frame = pd.DataFrame({"a": rng.uniform(0, 1, 900), "b": rng.uniform(0, 1, 900), "days": rng.integers(1, 9, 900)})
+    frame["kind"] = rng.choice(["p", "q", "r"], 900)
+    frame["cost"] = 1 + frame.a + frame.days / 8
+    frame["y"] = truth(frame)
+    frame.to_csv(folder / "table.csv", index=False)
+    settings = SETTINGS | {"data.target": ["y", "cost"], "bp.decay": 1e-7, "bp.epochs": 150}
+    return gwoboost.compare(folder / "table.csv", 1, settings=settings, jobs=1, out=folder / "out").folder.path
+
+
+def truth(frame):
+    return 5 - 2 * (frame.a - 0.7) ** 2 - 2 * (frame.b - 0.6) ** 2 + frame.days / 10 + 0.5 * (frame.kind == "q")
+
+
+@pytest.mark.parametrize(
+    ("rules", "best"), [([], 6.3), (["a + b <= 1", "days <= 4.5"], 5.81), (["a + b = 1", "days = 2", "kind = r"], 5.11)]
+)
+def test_it_finds_a_known_optimum_within_the_rules(bowl, rules, best):
+    found = optimise(bowl, maximise="y", where=rules)
+    assert truth(found)[0] == pytest.approx(best, abs=0.025)  # 1% of the range
+    assert found.days.dtype.kind == "i" and found.predicted_y.is_monotonic_decreasing
+    assert not rules or (found.a + found.b <= 1 + 1e-6).all()
+
+
+def test_another_target_can_be_limited_and_the_command_writes_the_same(cli, bowl):
+    printed = cli("optimize", bowl, "--maximize", "y", "--where", "cost <= 2", "-o", "best.csv").out
+    found = read("best.csv")
+    assert list(found)[:5] == ["a", "b", "days", "kind", "predicted_y"] and (found.predicted_cost <= 2 + 1e-6).all()
+    assert found.predicted_y.tolist() == pytest.approx(optimise(bowl, maximise="y", where="cost <= 2").predicted_y)
+    assert "experiment" in printed
+
+
+@pytest.mark.parametrize(
+    "rules", [["a + b >= 3"], ["a >= 0.6", "a <= 0.5"], ["aa <= 1"], ["a * b <= 1"], ["open('x', 'w') = 1"]]
+)
+def test_a_rule_that_cannot_hold_or_be_read_gets_a_message(bowl, rules):
+    with pytest.raises(UserError):
+        optimise(bowl, maximise="y", where=rules)
+    assert not Path("x").exists()
+
+
+def test_the_best_concrete_is_a_mix_like_the_real_ones_and_predict_flags_one_that_is_not(cli, run):
+    mixes = pd.read_excel(ROOT / "data" / "concrete.xlsx", engine="calamine")
+    run("methods=[bp]", source=ROOT / "data" / "concrete.xlsx")
+    assert optimise("out", maximise="strength").iloc[:, :7].sum(axis=1).max() <= mixes.iloc[:, :7].sum(axis=1).max() + 1
+    pd.DataFrame([mixes.quantile(0.95), mixes.iloc[0]]).to_csv("new.csv", index=False)
+    cli("predict", "out", "new.csv", "-o", "predicted.csv")
+    assert read("predicted.csv").note.notna().tolist() == [True, False]
+    with np.load("out/model.npz") as stored:
+        assert not any(len(mixes) * 0.8 in stored[name].shape for name in stored.files)
