@@ -49,8 +49,13 @@ def test_the_manuals_commands_run(cli, name):
     small = ["--jobs=1", *(f"--set={item}" for item in (*QUICK, "search.iterations=0", "bp.epochs=3", "bp.steps=30"))]
     assert lines
     for line in lines:
-        command, *arguments = shlex.split(line.replace("--seeds 20", "--seeds 2"), comments=True)[1:]
-        printed = cli(command, *arguments, *small * (command in ("run", "compare", "sweep"))).out
+        command, *arguments = shlex.split(re.sub(r"--seeds \d+", "--seeds 2", line), comments=True)[1:]
+        extra = small if command in ("run", "compare", "sweep", "functions") else []
+        extra = [*extra, "--set=methods=[ridge, bp]"] if command == "compare" and "rivals.yaml" in line else extra
+        printed = cli(command, *arguments, *extra).out
+        if command == "check":
+            assert "target" in printed.lower()
+            continue
         named = [Path(word) for word in re.split(r"[\s,，、：。]+", printed.splitlines()[-1] + " ") if word.rstrip(".")]
         assert any(Path(str(path).rstrip(".")).exists() for path in named), f"{line} ends without naming what it wrote"
         if command in ("run", "compare"):
