@@ -58,7 +58,8 @@ class Config(Settings):
         """The method that the verdict, the tests, the figures and model.npz are about."""
         if self.main:
             return self.main
-        return MAIN_METHOD if MAIN_METHOD in self.methods else list(self.networks or self.methods)[-1]
+        learners = list(self.networks) or [name for name in self.methods if name != "persistence"]
+        return MAIN_METHOD if MAIN_METHOD in self.methods else (learners or self.methods)[-1]
 
     @property
     def refits(self) -> bool:

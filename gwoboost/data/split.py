@@ -72,10 +72,11 @@ def _calibration_fold(splitter: Splitter, interval: float | None, seed: int) -> 
         return splitter.hold_none()
     rows, fewest = len(splitter), math.ceil(round(interval / (1 - interval), 9))
     wanted = max(fewest, round(CALIBRATION_SHARE * rows))
-    fold = splitter.hold_out(min(wanted, rows), stream(seed, "calibration"))
-    if 2 * wanted > rows or len(fold.held) < fewest or len(fold.fitted) < MIN_TRAINING_ROWS:
-        raise UserError("split.too_few_for_interval", level=interval, fewest=fewest, rows=rows)
-    return fold
+    for count in range(wanted, rows // 2 + 1):  # whole groups may not fill the first count
+        fold = splitter.hold_out(count, stream(seed, "calibration"))
+        if len(fold.held) >= fewest and len(fold.fitted) >= MIN_TRAINING_ROWS:
+            return fold
+    raise UserError("split.too_few_for_interval", level=interval, fewest=fewest, rows=rows)
 
 
 def twin_notes(samples: Samples, split: Split, splitter: Splitter) -> list[Message]:

@@ -23,7 +23,7 @@ def opening_notes(experiment: Experiment) -> list[Message]:
         split, *later = experiment.splits(number, config.seed)
         rows = say("split.folds", count=len(later) + 1, rows=_sizes(split)) if later else _sizes(split)
         notes.append(say("split.summary", target=samples.target, inputs=len(samples.inputs), how=how, rows=rows))
-        if len(split.test) < FEW_TEST_ROWS and not (config.split.folds or config.split.separate):
+        if len(split.test) < FEW_TEST_ROWS and not (config.split.folds or config.split.separate or config.report.sweep):
             advice = "split.few_test_rows" if kind == "random" else "split.few_test_rows_in_order"
             notes.append(warn(advice, count=len(split.test)))
         notes += twin_notes(samples, split, experiment.splitters[number])

@@ -152,7 +152,9 @@ def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) 
         column, missing, is_feature = frame[item.name], absent(frame[item.name]), item.name in model.features
         any_input |= ~missing
         if is_feature:
-            result.remark(rows[missing], say("predict.filled" if model.impute else "predict.missing", name=item.name))
+            lagged = model.series.lags and item.name not in model.series.known_ahead
+            kind = "predict.filled" if model.impute else "predict.missing_earlier" if lagged else "predict.missing"
+            result.remark(rows[missing], say(kind, name=item.name))
         else:
             result.remark(rows[missing & usable], say("predict.no_history", target=part.target))
         usable &= ~missing | (model.impute and is_feature)

@@ -15,6 +15,7 @@ from ..messages.errors import UserError, concerning
 from ..messages.values import listing, suggest
 
 MAX_LENGTH = 1000
+STRICT_MARGIN = 1e-5  # of a rule's largest number, so that age < 28 leaves 28 out
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-", "÷": "/"})
 
 
@@ -83,7 +84,8 @@ class RuleReader:
             difference *= -1 if isinstance(sign, ast.Gt | ast.GtE) else 1
             if not difference[:-1].any() or not np.isfinite(difference).all():
                 raise UserError("optimise.not_a_rule")
-            yield Rule(text, difference[:-1], -float(difference[-1]), isinstance(sign, ast.Eq))
+            margin = STRICT_MARGIN * abs(difference).max() * isinstance(sign, ast.Lt | ast.Gt)
+            yield Rule(text, difference[:-1], -float(difference[-1] + margin), isinstance(sign, ast.Eq))
 
     def _fraction(self, node: ast.expr) -> tuple[ndarray, ndarray]:
         """A ratio such as water / cement is linear once it is multiplied out, if its divisor is never negative."""

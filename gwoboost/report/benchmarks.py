@@ -19,6 +19,7 @@ from .naming import UNDEFINED, optimiser_title, p_value
 from .scores import best_cells
 
 CASES = ("published", "shifted")
+FEWEST_RUNS = 4  # with fewer, a rank-sum test cannot reach 0.05
 SIDE_BY_SIDE = 8  # optimisers in one table
 
 
@@ -30,7 +31,7 @@ def benchmark_report(results: BenchmarkResults, config: Config, fonts: Fonts) ->
         optimisers=listed(
             optimiser_name(n, found["algorithm"], found.get("variant")) for n, found in identities.items()
         ),
-        functions=listed(f"F{number} {name}" for number, name in enumerate(FUNCTIONS, 1)),
+        functions=listed(f"F{number} {_function_title(name)}" for number, name in enumerate(FUNCTIONS, 1)),
         dimensions=benchmark.dimensions,
         population=benchmark.spec.population,
         budget=benchmark.spec.budget,
@@ -42,6 +43,11 @@ def benchmark_report(results: BenchmarkResults, config: Config, fonts: Fonts) ->
     return lay_out(say("label.functions"), [*blocks, Bibliography(str(say("label.references")))], config.report, fonts)
 
 
+def _function_title(name: str) -> str:
+    """schwefel_2_22 → Schwefel 2.22"""
+    return name.capitalize().replace("_", " ", 1).replace("_", ".")
+
+
 def rank_tables(results: BenchmarkResults) -> list[ReportTable]:
     tables, main = [], results.benchmark.main
     for shifted, ranks in results.friedman.groupby("shifted"):
@@ -49,7 +55,8 @@ def rank_tables(results: BenchmarkResults) -> list[ReportTable]:
         for name, rank in zip(ranks.optimiser, ranks.mean_rank, strict=True):
             clear = tests.lower[(tests.b == name) & (tests.p_holm < LEVEL)]
             record = f"{sum(clear == main)} / {len(FUNCTIONS) - len(clear)} / {sum(clear == name)}"
-            rows.append([optimiser_title(name), f"{rank:.2f}", UNDEFINED if name == main else record])
+            tested = name != main and len(results.benchmark.seeds) >= FEWEST_RUNS
+            rows.append([optimiser_title(name), f"{rank:.2f}", record if tested else UNDEFINED])
         leaders = ranks.optimiser[ranks.mean_rank == ranks.mean_rank.min()]
         facts = {
             "best": listed(map(optimiser_title, leaders)),

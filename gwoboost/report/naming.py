@@ -51,10 +51,15 @@ def number(value: float, unit: str = "") -> str:
     return f"{column([value])[0]}\xa0{unit}".strip()
 
 
-def column(values: Iterable[float], spreads: Iterable[float] | None = None, digits: int = 4) -> list[str]:
-    """Numbers, or means ± SDs, whose decimal points line up when set to the right."""
+def column(
+    values: Iterable[float],
+    spreads: Iterable[float] | None = None,
+    digits: int = 4,
+    like: Iterable[float] | None = None,
+) -> list[str]:
+    """Numbers, or means ± SDs, whose decimal points line up when set to the right. `like` decides the decimals."""
     means = list(values)
-    sizes = sorted(abs(value) for value in means if math.isfinite(value) and value)
+    sizes = sorted(abs(value) for value in (means if like is None else like) if math.isfinite(value) and value)
     typical = max(sizes[0], sizes[len(sizes) // 2] / 10) if sizes else 1
     plain = not sizes or (typical >= 1e-4 and sizes[-1] < 1e9)
     form = f"z.{max(0, digits - 1 - math.floor(math.log10(typical)))}f" if plain else ".2e"

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from ..config.schema import ReportSpec
 from ..experiment.outputs import rewriting
 from ..experiment.results import Results
-from ..messages.errors import UserError
 from ..messages.values import Message
 from ..runtime.pools import Pool
 from ..runtime.sheets import SheetRows, frame_rows, write_frame, write_workbook
@@ -20,9 +17,9 @@ from .blocks import Chart, Document
 from .content import compose
 from .fonts import Fonts
 from .spreadsheets import chart_sheets, prediction_sheet, small_tables, write_predictions
+from .writers import tasks
 
 Task = Callable[[], None]
-WRITERS = {"word": "write_docx", "page": "write_html", "latex": "write_tex"}
 DOCUMENTS = ("report.docx", "report.html", "tables.tex", "references.bib", "results.xlsx")
 
 
@@ -45,15 +42,15 @@ class Publication:
         sheets = {name: frame_rows(table) for name, table in self.tables.items()} | self.more_sheets
         first: list[Task] = [partial(write_workbook, self.folder / "results.xlsx", sheets | chart_sheets(charts))]
         first += [
-            partial(draw, chart, self._figure_paths(chart), spec, self.document.fonts)
+            partial(tasks.figure, chart, self._figure_paths(chart), spec.figure_width, spec.dpi, self.document.fonts)
             for chart in sorted(charts, key=lambda chart: -len(chart.panels))
         ]
-        then: list[Task] = [partial(_call, *writer, self.document, self.folder) for writer in WRITERS.items()]
+        then: list[Task] = [partial(write, self.document, self.folder) for write in (tasks.word, tasks.page_and_latex)]
         for name, table in self.tables.items():
             write_frame(self.folder / f"{name}.csv", table)
         # Documents embed the figures. Without any, this process is done before a worker has loaded its libraries.
         batches, pool = [first, then], pool if charts else Pool()
-        if failures := [failure for batch in batches for _, failure in pool.run(_attempt, batch) if failure]:
+        if failures := [failure for batch in batches for _, failure in pool.run(tasks.attempt, batch) if failure]:
             raise failures[0]
 
     def _figure_paths(self, chart: Chart) -> list[Path]:
@@ -73,17 +70,4 @@ def publish(results: Results, pool: Pool, force: bool) -> list[Message]:
 
 
 def draw(chart: Chart, paths: list[Path], spec: ReportSpec, fonts: list[str]) -> None:
-    _call("drawing", "save_figure", chart, paths, spec.figure_width, spec.dpi, fonts)
-
-
-def _call(writer: str, function: str, *arguments: Any) -> None:
-    """Only the process that writes a format pays for importing its library."""
-    getattr(import_module(f".writers.{writer}", __package__), function)(*arguments)
-
-
-def _attempt(task: Task) -> UserError | None:
-    try:
-        task()
-    except UserError as error:
-        return error
-    return None
+    tasks.figure(chart, paths, spec.figure_width, spec.dpi, fonts)

@@ -135,5 +135,5 @@ def _summary(table: Table, result: Prediction) -> list[Message]:
     if not predicted.all():
         notes.append(say("predict.unpredicted", count=(~predicted).sum()))
     for message, rows in result.remarks[:SHOWN_REMARKS]:
-        notes.append(say("predict.about_rows", rows=listing(numbers[np.sort(rows)], 6), text=message))
+        notes.append(say("predict.about_rows", rows=listing(numbers[np.sort(rows)], 6), text=message, count=len(rows)))
     return notes

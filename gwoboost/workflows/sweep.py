@@ -38,7 +38,8 @@ def sweep(
     experiment = prepare(config, [config.seed])
     scoring = Sweep.of(experiment, settings, grid, folds)
     for note in opening_notes(experiment):
-        listener.note(note)
+        if not note.kind.startswith("split.few_test_rows"):  # a sweep cannot follow that advice
+            listener.note(note)
     listener.note(
         say("run.sweeping", method=config.main_method, folds=len(scoring.folds) // len(experiment.dataset.samples))
     )

@@ -28,3 +28,8 @@ def test_a_legacy_console_does_not_crash(encoding):
     environment = os.environ | {"PYTHONIOENCODING": encoding}
     done = subprocess.run([*GWOBOOST, "run", "table.csv", *SMALL], capture_output=True, env=environment)
     assert done.returncode == 0 and b"RMSE" in done.stdout
+
+
+@pytest.mark.parametrize("command", ["run", "predict", "resume", "optimise"])
+def test_a_missing_argument_is_named(cli, command):
+    assert "Missing argument" in cli(command, code=2).err

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from matplotlib import font_manager
 from PIL import Image
 
+from gwoboost.data.read.cells import split_unit
 from gwoboost.report.fonts import Fonts
 from gwoboost.report.naming import column
 from gwoboost.report.writers.maths import word_equation
@@ -135,3 +136,8 @@ def test_a_sum_holds_its_term_and_no_more_in_word():
 
 def test_symbols_become_tex_that_any_engine_sets():
     assert tex_text("Δ CO₂ ≤ 5℃") == r"${\Delta}$ CO\textsubscript{2} ${\leq}$ 5${^\circ}$C"
+
+
+@pytest.mark.parametrize(("name", "unit"), [("成本/万元", "万元"), ("水/kg", "kg"), ("水/胶", ""), ("w/c", "")])
+def test_a_unit_is_told_from_a_ratio(name, unit):
+    assert split_unit(name)[1] == unit

@@ -6,7 +6,7 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, TUNED, page
+from helpers import QUICK, TUNED, made_up, page
 from scipy.signal import lfilter
 
 from gwoboost import Optimiser, compare
@@ -87,3 +87,20 @@ def test_a_variant_is_described_and_each_of_its_parts_cited(run, table):
     for fact in ("TLGWO-BP", "tent map", "along a cosine", "Lévy flight", "Mantegna", "Mirjalili", ">cos<"):
         assert fact in page()
     assert "opposite" not in page()
+
+
+def test_sizes_that_follow_each_splits_rows_are_given_as_a_range(run):
+    made_up(400).to_csv("table.csv", index=False)
+    run("data.lags=2", "split.folds=3", "methods=[bp]", "bp.epochs=3")
+    assert re.search(r"layer of \d+ to \d+ tanh", page()) and "1 ÷ its training rows" in page()
+
+
+def test_the_learners_curve_ends_at_the_pooled_error(run, table):
+    run("split.folds=4", "report.figures=true", "report.formats=[png]", "report.dpi=72", "methods=[bp-adaboost]")
+    in_table, on_curve = (re.search(words, page())[1] for words in (r"AdaBoost is (\d\.\d+)", r"and (\d\.\d+) with 3"))
+    assert in_table == on_curve
+
+
+def test_a_series_without_networks_is_about_its_baseline(run, table):
+    run("data.lags=2", "methods=[ridge]")
+    assert "RMSE of Ridge regression" in page() and "networks" not in page()

@@ -63,3 +63,7 @@ def test_the_best_concrete_is_a_mix_like_the_real_ones_and_predict_flags_one_tha
     assert read("predicted.csv").note.notna().tolist() == [True, False]
     with np.load("out/model.npz") as stored:
         assert not any(len(mixes) * 0.8 in stored[name].shape for name in stored.files)
+
+
+def test_a_strict_rule_leaves_its_limit_out(bowl):
+    assert optimise(bowl, maximise="y", where="days < 5").days.max() == 4

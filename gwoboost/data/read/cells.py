@@ -22,6 +22,9 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([ ',]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([ '.]\d{3})+(,\d*)?"),
 }
+_CHINESE_UNIT = re.compile(
+    r"(.+?) ?/ ?([万亿千百毫厘公]?(?:元|吨|克|斤|米|瓦时?|升|亩|人|个|次|度)|[天日月年岁秒]|小时|分钟)"
+)
 
 
 def key(name: str) -> str:
@@ -32,8 +35,8 @@ def key(name: str) -> str:
 def split_unit(name: str) -> tuple[str, str]:
     """strength (MPa), strength [MPa] and 强度/MPa, as the name and the unit. The unit may be empty."""
     bracketed = re.fullmatch(r"(.+?)[ /]*[(（\[]([^()（）\[\]]{1,16})[)）\]]\s*", name)
-    slashed = re.fullmatch(r"(.{2,}?) ?/ ?([^一-鿿]{1,12})", name)
-    match = bracketed or (slashed if slashed and _UNIT.fullmatch(slashed[2]) else None)
+    slashed = re.fullmatch(r"(.{2,}?|[一-鿿]) ?/ ?([^一-鿿]{1,12})", name)
+    match = bracketed or (slashed if slashed and _UNIT.fullmatch(slashed[2]) else _CHINESE_UNIT.fullmatch(name))
     return (match[1], match[2]) if match and not re.fullmatch(r"t-\d+|[A-Z]{2,}|\d+", match[2]) else (name, "")
 
 

@@ -54,16 +54,17 @@ def _boosting_text(results: Results) -> Iterator[Message]:
 def _ensemble_text(results: Results, methods: list[str]) -> Iterator[Message]:
     found = boostings(results, methods)
     settings, learners = found[0].settings, span(len(boosting.rounds) for boosting in found)
+    counts = {"learners": learners, "count": max(len(boosting.rounds) for boosting in found)}
     if not found[0].adaptive:
         rows = say("method.bootstrapped" if settings["sampling"] == "resample" else "method.equal_weights")
-        yield say("method.average", methods=titles(methods), learners=learners, rows=rows)
+        yield say("method.average", methods=titles(methods), rows=rows, **counts)
         return
     if settings["rule"] == "r2":
         rule = say("method.r2", loss=say(f"method.{settings['loss']}"), rate=settings["rate"])
     else:
         rule = say("method.rt", threshold=settings["threshold"], power=settings["power"], rate=settings["rate"])
     rows = say(f"method.{settings['sampling']}")
-    yield say("method.adaboost", methods=titles(methods), rule=rule, learners=learners, rows=rows)
+    yield say("method.adaboost", methods=titles(methods), rule=rule, rows=rows, **counts)
     if settings.get("together", 1) > 1 and len(found[0].rounds) > 1:
         yield say("method.together", count=min(settings["together"], len(found[0].rounds)))
     for equal in (False, True):

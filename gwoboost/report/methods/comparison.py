@@ -47,8 +47,9 @@ def comparison_text(results: Results) -> Iterator[Message]:
     if level := config.interval:
         rows = span(trial.sizes["calibration"] for trial in every_trial(results))
         yield say("method.interval", level=100 * level, rows=rows)
-    if config.data.backtest:
-        yield say("method.backtest", steps=config.data.backtest)
+    scored = [sums.counts for trials in results.trials.values() for sums in trials[0].horizons.values()]
+    if steps := max((np.flatnonzero(counts).max(initial=-1) + 1 for counts in scored), default=0):
+        yield say("method.backtest", steps=int(steps))
     if results.comparisons:
         yield say(f"method.{results.comparisons[0].test}")
     if (results.folder.path / "final.npz").is_file():
@@ -78,7 +79,8 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
                     [title(name) if not number else "", say(f"tuning.{key}"), tried, chosen, f"{times}/{len(found)}"]
                 )
         header = [say(f"label.{name}") for name in ("method", "setting", "tried", "chosen", "times")]
-        folds, most = span(each.folds for each in tunings.values()), max(each.rows for each in tunings.values())
+        every = [tuning for trial in subject.fits for name in tunings if (tuning := trial.outcomes[name].tuning)]
+        folds, most = span(each.folds for each in every), max(each.rows for each in every)
         yield ReportTable(subject.caption("tuning", folds=folds, rows=most), header, rows, 3)
 
 

@@ -26,11 +26,13 @@ def inputs_text(results: Results) -> Iterator[Message]:
     )
     if data.lags:
         yield say("method.lags", horizon=data.horizon, lags=lag_names(data.lag_list, data.horizon))
+        if data.group:
+            yield say("method.each_group", name=data.group)
         if lagged := [name for name in features if name not in data.known_ahead]:
             yield say("method.lagged_inputs", names=listed(lagged), horizon=data.horizon)
         if data.known_ahead:
             yield say("method.known_ahead", names=listed(data.known_ahead))
-        yield say("method.learnt_change")
+        yield from [say("method.learnt_change")] if results.config.networks else []
     if record.cycles:
         yield say("method.calendar", cycles=listed(say(f"method.{cycle}") for cycle in record.cycles))
     if categories := [name for name in record.categorical if name in features]:

@@ -37,10 +37,9 @@ def network_diagram(results: Results, fonts: Fonts) -> Iterator[Picture]:
     name, trial = _shown_method(results), every_trial(results)[0]
     if workings := trial.outcomes[name].workings:
         hidden = list(workings.networks[0].design["hidden"])
-        inputs = len(trial.importance.features) if trial.importance else len(results.folder.record.features)
         names = [fonts.label("input_layer"), *(fonts.label("hidden_layer", units=units) for units in hidden)]
         trace = Trace(
-            "network", "", np.array([*names, fonts.label("output_layer")], object), np.array([inputs, *hidden, 1])
+            "network", "", np.array([*names, fonts.label("output_layer")], object), np.array([np.inf, *hidden, 1])
         )
         varies = any(list(design["hidden"]) != hidden for design in designs_of(results, [name]))
         which = say("note.first_network", method=title(name)) if varies else ""

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...experiment.results import Results
 from ...stored.trials import Search, TargetTrial, Workings
+from ..naming import span
 
 Design = dict[str, Any]
 
@@ -26,6 +27,23 @@ def designs_of(results: Results, methods: Iterable[str]) -> list[Design]:
 def shared(designs: list[Design]) -> Design:
     """The settings that every one of the designs has."""
     return {key: value for key, value in designs[0].items() if all(design.get(key) == value for design in designs)}
+
+
+def settings_of(results: Results, methods: list[str]) -> Design:
+    """What the methods' networks share, with what `auto` made of each split's rows as a range or a rule."""
+    designs, config = designs_of(results, methods), results.config
+    common, networks = shared(designs), [config.networks[name] for name in methods]
+    if config.boost.members and any(network.ensemble for network in networks):
+        return common
+    if config.bp.hidden == "auto" and all(len(design["hidden"]) == 1 for design in designs):
+        common["hidden"] = [span(design["hidden"][0] for design in designs)]
+    if (
+        config.bp.decay == "auto"
+        and "decay" not in common
+        and not any(design_was_searched(results, m) for m in methods)
+    ):
+        common["auto_decay"] = True
+    return common
 
 
 def searches_that_ran(results: Results) -> dict[str, Search]:

@@ -8,11 +8,11 @@ from ...messages.values import Listing, Message, listed, listing, say, sentences
 from ...stored.trials import Training
 from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
-from .facts import Design, design_was_searched, designs_of, shared, workings_of
+from .facts import Design, design_was_searched, designs_of, settings_of, workings_of
 
 STRUCTURE = {"hidden", "activation", "trainer", "epochs"}
 _ENCODING = ("rank", "bins", "log_target", "bypass")
-_TRAINING = ("rate", "decay", "huber", "dropout", "sample")
+_TRAINING = ("rate", "decay", "auto_decay", "huber", "dropout", "sample")
 
 
 def layers(design: Design) -> str:
@@ -51,7 +51,7 @@ def _network_text(results: Results) -> Iterator[Message]:
     fixed = [method for method in methods if not design_was_searched(results, method)]
     mixed = [method for method in fixed if results.config.networks[method].ensemble and results.config.boost.members]
     plain = [method for method in fixed if method not in mixed]
-    common = shared(designs_of(results, methods))
+    common = settings_of(results, methods)
     if "scaling" in common:
         yield say(f"method.{common['scaling']}")
     tamed = [workings.tamed_cells for workings in workings_of(results, methods)]
@@ -60,7 +60,7 @@ def _network_text(results: Results) -> Iterator[Message]:
     if common.keys() >= STRUCTURE:
         yield from _design_text(results, methods, common, say("method.every_network"))
     if plain:
-        own = shared(designs_of(results, plain))
+        own = settings_of(results, plain)
         if not common.keys() >= STRUCTURE:
             yield from _design_text(results, plain, own, say("method.network_of", methods=titles(plain)))
         elif extras := _clauses(own, [key for key in (*_ENCODING, *_TRAINING) if key not in common]):

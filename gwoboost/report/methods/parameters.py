@@ -10,7 +10,7 @@ from ...messages.values import Message, say
 from ..blocks import Caption, ReportTable, Text
 from ..naming import span
 from .boosting import boostings, ensembles
-from .facts import designs_of, searches_that_ran, shared
+from .facts import searches_that_ran, settings_of
 
 OF_NETWORKS = ("hidden", "activation", "trainer", "epochs", "rate", "momentum", "goal", "decay", "huber", "dropout")
 
@@ -31,7 +31,7 @@ def parameter_table(results: Results) -> Iterator[ReportTable]:
     """Only settings that took effect, and that every network had."""
     if not results.config.networks:
         return
-    design = shared(designs_of(results, results.config.networks))
+    design = settings_of(results, list(results.config.networks))
     values = {f"bp.{key}": design.get(key) for key in OF_NETWORKS if reads(design.get("trainer", "lm"), key)}
     values["bp.trainer"] = "trainer" in design and say(f"design.{design['trainer']}")
     for search in list(searches_that_ran(results).values())[:1]:

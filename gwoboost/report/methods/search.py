@@ -24,7 +24,7 @@ LEFT_OUT_FITNESS = r"F = \frac{\kappa}{m} \sum_{i=1}^{m} e_i^2 + 2 s"
 def optimiser_name(name: str, algorithm: str | None, variant: dict[str, Any] | None) -> Message:
     """Only an optimiser that really is the built-in one is credited to its paper."""
     if variant is not None:
-        return say("optimiser.variant", name=name)
+        return say("optimiser.variant", name=optimiser_title(name))
     return say(f"optimiser.{algorithm}") if algorithm else say("optimiser.own", name=optimiser_title(name))
 
 
@@ -37,7 +37,7 @@ def details_text(identities: dict[str, dict[str, Any]]) -> Iterator[Message]:
             kinds = [f"optimiser.{key}_{str(value).lower()}" for key, value in variant.items()]
             changes = [say(kind) for kind in kinds if has_wording(kind)]
             kind = "optimiser.changes" if changes else "optimiser.unchanged"
-            yield say(kind, name=name, changes=listing(changes, joint="semicolon"))
+            yield say(kind, name=optimiser_title(name), changes=listing(changes, joint="semicolon"))
 
 
 def search_blocks(results: Results) -> Iterator[Block]:
@@ -53,7 +53,10 @@ def search_blocks(results: Results) -> Iterator[Block]:
         yield Paragraph(say("method.wolves_symbols"), False)
     for schedule in list(SCHEDULES)[1:]:
         if names := [name for name, found in searches.items() if (found.variant or {}).get("schedule") == schedule]:
-            yield from (Paragraph(say("method.schedule_equation", names=listed(names))), Equation(SCHEDULES[schedule]))
+            yield from (
+                Paragraph(say("method.schedule_equation", names=listed(map(optimiser_title, names)))),
+                Equation(SCHEDULES[schedule]),
+            )
     if searches:
         left_out = next(iter(searches.values())).space == "relevance"
         yield from (Paragraph(say("method.fitness_equation")), Equation(LEFT_OUT_FITNESS if left_out else FITNESS))
@@ -90,12 +93,12 @@ def _fitness_text(results: Results, search: Search) -> Message:
     work = results.search_work().values()
     mean_epochs = sum(found["epochs"] for found in work) / sum(found["fits"] for found in work)
     wording = "method.for_epochs" if search.space == "relevance" else "method.trained_briefly"
-    trained = say(wording, most=search.settings["epochs"], mean=mean_epochs)
+    trained = say(wording, most=max(1, search.settings["epochs"]), mean=mean_epochs)
     values = {
         "bound": search.settings["bound"],
         "error": say(f"method.{search.facts['fitness']}_error"),
         "trained": trained if mean_epochs else say("method.untrained"),
-        "rows": search.facts["rows"],
+        "rows": span(found.facts["rows"] for trial in every_trial(results) for found in trial.searches.values()),
     }
     return say(f"method.fitness_{search.space}", **values)
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from ...core.metrics import NEAR_ZERO, measure
 from ...messages.values import say
 from ..blocks import Block, Panel, Picture, ReportTable, Text, Trace
-from ..naming import UNDEFINED, column, metric_title, number, title, with_unit
+from ..naming import UNDEFINED, column, metric_title, number, span, title, with_unit
 from ..scores import best_cells, interval_table, metric_table, tests_table
 from ..spreadsheets import horizon_table
 from ..verdict import mean_rmse
@@ -39,10 +39,10 @@ class _TestRows:
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.label, part = subject, subject.fonts.label, subject.first.parts["test"]
-        self.order = np.argsort(part.rows if part.times is None else part.times, kind="stable")
+        timed = part.times is not None and len(np.unique(part.times)) == len(part.times)  # several series repeat them
+        self.order = np.argsort(part.times if timed and part.times is not None else part.rows, kind="stable")
         self.numbers, self.actual = part.rows[self.order], part.actual[self.order]
         self.error = self.predicted(subject.main) - self.actual
-        timed = part.times is not None and len(np.unique(part.times)) == len(part.times)
         total = len(self.actual)
         self.x = (np.sort(part.times) if timed and part.times is not None else np.arange(1, total + 1))[:DRAWN_ROWS]
         self.x_label = self.label("time" if timed else "sample")
@@ -58,11 +58,8 @@ class _TestRows:
         subject, size = self.subject, abs(self.actual)
         shares = 100 * self.error / np.where(size > NEAR_ZERO * size.mean(), size, np.nan)
         percents = [f"{share:z.2f}".replace("-", "−").replace("nan", UNDEFINED) for share in shares]
-        decimals = len(column(self.actual)[0].partition(".")[2])
-        cells = [
-            [f"{v:z.{decimals}f}".replace("-", "−") for v in values]
-            for values in (self.actual, self.actual + self.error, self.error)
-        ]
+        values = column([*self.actual, *(self.actual + self.error), *self.error], like=self.actual)
+        cells = np.reshape(values, (3, -1)).tolist()
         header = [
             say("label.row"),
             *(with_unit(say(f"label.{n}"), subject.unit) for n in ("actual", "predicted", "error")),
@@ -153,15 +150,20 @@ def _horizons(subject: Subject) -> Iterator[Block]:
     columns = [column(errors[step]) for step in steps]
     bold = {cell for j, texts in enumerate(columns) for cell in best_cells(j + 1, texts, errors[steps[j]].to_numpy())}
     header: list[Text] = [say("label.method"), *(say("label.steps", steps=int(step)) for step in steps)]
-    first, last = (number(errors.loc[subject.main, step], subject.unit) for step in steps[[0, -1]])
+    last, counts = (
+        number(errors.loc[subject.main, steps[-1]], subject.unit),
+        subject.first.horizons[subject.main].counts,
+    )
     cycle = say("note.cycle", steps=subject.first.cycle) if subject.first.cycle else ""
     facts = {
-        "first": first,
+        "counts": span(counts[counts > 0]),
         "last": last,
         "steps": int(steps[-1]),
         "cycle": cycle,
         "rmse": metric_title("rmse", subject.unit),
     }
+    horizon = subject.results.config.data.horizon
+    facts["early"] = say("note.early", horizon=horizon) if horizon > 1 else ""
     rows = list(zip(map(title, errors.index), *columns, strict=True))
     yield ReportTable(subject.caption("horizon_table", **facts), header, rows, bold=frozenset(bold))
     traces = [subject.line(method, errors.columns, values) for method, values in errors.iterrows()]

@@ -8,7 +8,7 @@ from ...data.read.cells import split_unit
 from ...messages.values import listing, say
 from ...stored.data import Description
 from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTable, Trace
-from ..naming import UNDEFINED, column, with_unit
+from ..naming import column, with_unit
 from .subject import Subject
 
 LISTED_COLUMNS, CELLS = 25, 14
@@ -29,11 +29,7 @@ def _statistics(description: Description, targets: int) -> ReportTable:
         values = [each.mean, each.sd, each.low, each.median, each.high]
         largest = np.nan_to_num(np.abs(values)).max()
         digits = int(np.clip(np.log10(largest / each.sd) + 3, 4, 9)) if each.sd > 0 else 4
-        decimals = len(column([largest], digits=digits)[0].partition(".")[2])
-        texts = [f"{value:z.{decimals}f}".replace("-", "−").replace("nan", UNDEFINED) for value in values]
-        rows.append(
-            [with_unit(*split_unit(each.name)), str(each.count), *(texts if largest > 1e-4 else column(values))]
-        )
+        rows.append([with_unit(*split_unit(each.name)), str(each.count), *column(values, None, digits, [largest])])
     last = description.statistics[-1]
     (low, high), (name, unit) = column([last.low, last.high]), split_unit(last.name)
     sampled = say("label.every_nth", step=step, total=len(inputs)) if step > 1 else ""

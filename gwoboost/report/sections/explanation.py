@@ -13,11 +13,15 @@ from ..naming import column, input_title, number
 from .subject import Subject
 
 INPUTS, NAMED_INPUTS, POINTS = 15, 30, 600
+NOISE = 1e-9  # of the target's SD; below it, no input moved any prediction
 
 
 def explanation_blocks(subject: Subject) -> Iterator[Block]:
-    for blocks in (_selection, _importance, _beeswarm, _dependence, _contour):
-        yield from blocks(subject)
+    yield from _selection(subject)
+    shap = subject.first.attribution
+    if not shap or abs(shap.values).max() > NOISE * subject.first.variance**0.5:
+        for blocks in (_importance, _beeswarm, _dependence, _contour):
+            yield from blocks(subject)
 
 
 def _name(name: str) -> Message | str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data.read.cells import split_unit
 from ...experiment.results import Results
-from ...messages.values import Message, say
+from ...messages.values import Message, say, sentences
 from ...stored.trials import TargetTrial
 from ..blocks import Caption, Chart, Panel, Picture, Trace
 from ..fonts import Fonts
@@ -44,7 +44,8 @@ class Subject:
         """What any caption may mention."""
         results, seed = self.results, self.results.seeds[0]
         folded, several = results.config.split.folds, len(results.trials) > 1
-        runs = say("label.runs_folds" if folded else "label.runs", seeds=len(results.seeds), fits=len(self.fits))
+        seeds = say("label.runs", seeds=len(results.seeds))
+        runs = say("label.folds", folds=len(self.fits)) if folded else seeds
         return {
             "target": split_unit(self.target)[0],
             "of": say("label.of_target", target=split_unit(self.target)[0]) if several else "",
@@ -52,6 +53,9 @@ class Subject:
             "run": say("label.run_pooled" if folded else "label.run", seed=seed),
             "fit": say("label.run_fold" if folded else "label.run", seed=seed),
             "mean": say("label.mean_of", runs=runs) if len(self.fits) > 1 else "",
+            "scored": sentences(
+                [say("label.mean_of", runs=seeds)] * results.many_seeds + [say("note.pooled_test")] * bool(folded)
+            ),
             "spread": say("label.spread", seeds=len(results.seeds)) if results.many_seeds else "",
             "seeds": len(results.seeds),
         }

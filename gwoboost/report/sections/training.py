@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...experiment.results import PARTS
 from ...messages.values import listing, say
 from ..blocks import Block, Panel, Picture, ReportTable, Trace
 from ..methods.network import describe_network
@@ -55,7 +56,8 @@ def _learners(subject: Subject) -> Iterator[Picture]:
         insides = [trial.outcomes[method].workings for trial in subject.fits]
         if stages := [inside.boosting.stages for inside in insides if inside and inside.boosting]:
             counts = np.arange(max(map(len, stages)))
-            mean = np.mean([stage[counts.clip(max=len(stage) - 1)] for stage in stages], axis=0)
+            by_fit = np.array([stage[counts.clip(max=len(stage) - 1)] for stage in stages])
+            mean = np.mean([_pooled(subject, by_fit, seed) for seed in subject.results.seeds], axis=0)
             for part, errors in zip(traces, mean.T, strict=True):
                 traces[part].append(subject.line(method, counts + 1, errors))
     if traces["test"]:
@@ -65,9 +67,19 @@ def _learners(subject: Subject) -> Iterator[Picture]:
         yield from subject.picture("learners", panels, ensemble=shown.label, first=first, last=last, count=len(shown.x))
 
 
+def _pooled(subject: Subject, errors: np.ndarray, seed: int) -> np.ndarray:
+    """One seed's RMSEs over its folds, from (fits, stages, 2) on the training and test rows."""
+    fits = subject.results.fits[subject.target]
+    rows = np.array([[[trial.sizes[part] * (job.seed == seed) for part in PARTS]] for job, trial in fits])
+    return np.sqrt((rows * errors**2).sum(axis=0) / rows.sum(axis=0))
+
+
 def _members(subject: Subject) -> Iterator[ReportTable]:
     outcome = subject.fits[0].outcomes[subject.main]
-    if not (outcome.workings and (boosting := outcome.workings.boosting)) or len(boosting.rounds) > LISTED_LEARNERS:
+    if (
+        not (outcome.workings and (boosting := outcome.workings.boosting))
+        or not 1 < len(boosting.rounds) <= LISTED_LEARNERS
+    ):
         return
     whole, count = outcome.metrics["test"], len(boosting.rounds)
     columns: dict = {"learner": [*map(str, range(1, count + 1)), title(subject.main)]}

@@ -28,7 +28,7 @@ def flow(axes: Axes, trace: Trace) -> None:
 
 
 def network(axes: Axes, trace: Trace) -> None:
-    """Layers named in x, of y units each. A large layer has a gap in its middle."""
+    """Layers named in x, of y units each. A layer of many, or of any number, has a gap in its middle."""
     axes.set(xlim=(-0.5, len(trace.x) - 0.5), ylim=(-DRAWN_UNITS / 2 - 1.6, DRAWN_UNITS / 2))
     axes.set_axis_off()
     layers = []

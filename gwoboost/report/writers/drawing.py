@@ -72,6 +72,7 @@ def _figure(chart: Chart, width: float, dpi: int) -> Figure:
         axes = figure.add_subplot(rows, columns, number + 1)
         draw_panel(axes, panel)
         axes.set_title(f"({ascii_lowercase[number]}) {panel.title}" if count > 1 else panel.title, loc="left", y=1)
+        axes.yaxis.offsetText.set_horizontalalignment("right")  # clear of the title
         legend |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     if legend:
         across = max(1, int(width / (1.3 + 0.17 * max(map(cell_len, legend)))))

@@ -49,6 +49,8 @@ def _character(character: str) -> str:
         return character
     if plain != character:  # ℃, µ, ㎡, Ⅱ
         return tex_text(plain.replace("⁄", "/"))
-    if ord(character) < 0x180 and character not in "«»ÐðÞþ":
+    if ord(character) < 0x100 and character not in "«»ÐðÞþ":
         return character
+    if (bare := unicodedata.normalize("NFD", character)[0]).isascii():  # not every engine has every accent
+        return bare
     return _LATIN_TWINS.get(character, f"{{[}}U+{ord(character):04X}{{]}}")
