@@ -36,6 +36,16 @@ class Ensemble:
     votes: ndarray
     combine: str
 
+    @classmethod
+    def of(cls, members: list[Member], votes: ndarray, combine: str) -> "Ensemble":
+        """Members that were trained apart share equal encoders again, so that each encodes the rows once."""
+        encoders: dict[tuple[bytes, ...], Encoder] = {}
+
+        def shared(encoder: Encoder) -> Encoder:
+            return encoders.setdefault(tuple(np.asarray(part).tobytes() for part in vars(encoder).values()), encoder)
+
+        return cls(tuple(replace(member, encoder=shared(member.encoder)) for member in members), votes, combine)
+
     def outputs(self, x: ndarray) -> ndarray:
         """Each member's predictions: (members, rows)."""
         outputs = np.empty((len(self.members), len(x)))

@@ -141,8 +141,10 @@ class Fitter:
         equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:
             rounds = [replace(round, vote=1.0) for round in rounds]
-        members = tuple(network.alone.members[0] for network in networks)
-        ensemble = Ensemble(members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean")
+        members = [network.alone.members[0] for network in networks]
+        ensemble = Ensemble.of(
+            members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean"
+        )
         return Fitted(ensemble, networks, rows[:0], rounds, equal_votes)
 
     def _best_count(self, method: Method, plans: list[Plan]) -> int:

@@ -167,3 +167,8 @@ def test_intervals_cover_fresh_rows_at_about_their_level(cli, run):
     fresh = read("fresh_predicted.csv")
     assert 0.86 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
     assert len(read("out/predictions.csv")) == 1500 - 240  # the calibration rows are neither training nor test
+
+
+def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table):
+    run("bp.rank=0.5", "methods=[bp-adaboost]", jobs=2)
+    assert len({id(member.encoder) for member in load_model("out").targets[0].ensemble.members}) == 1
