@@ -11,7 +11,7 @@ from ..experiment.results import Results
 from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
-from ..report.sections.subject import Subject
+from ..report.subject import Subject
 from ..report.verdict import verdict
 from ..runtime.sheets import printable
 from .tables import print_table

@@ -18,8 +18,8 @@ from .methods.search import search_blocks
 from .sections.accuracy import accuracy_blocks
 from .sections.data import data_blocks
 from .sections.explanation import explanation_blocks
-from .sections.subject import Subject
 from .sections.training import training_blocks
+from .subject import Subject
 from .sweeps import recorded_sweep
 from .verdict import verdict
 

@@ -12,7 +12,7 @@ from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
 from ..blocks import Block, Equation, Paragraph, ReportTable
 from ..naming import span, title, titles
-from ..sections.subject import Subject
+from ..subject import Subject
 from .facts import every_trial
 
 _SUM, _ERROR = r"\sum_{i=1}^{n}", r"y_i - \hat{y}_i"

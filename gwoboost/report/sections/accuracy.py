@@ -12,8 +12,8 @@ from ..blocks import Block, Panel, Picture, ReportTable, Text, Trace
 from ..naming import UNDEFINED, column, metric_title, number, span, title, with_unit
 from ..scores import best_cells, interval_table, metric_table, tests_table
 from ..spreadsheets import horizon_table
+from ..subject import Subject
 from ..verdict import mean_rmse
-from .subject import Subject
 
 LISTED_ROWS, DRAWN_ROWS, POINTS, RIVALS, LISTED_STEPS = 30, 1000, 2000, 3, 6
 

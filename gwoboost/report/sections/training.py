@@ -9,7 +9,7 @@ from ...messages.values import listing, say
 from ..blocks import Block, Panel, Picture, ReportTable, Trace
 from ..methods.network import describe_network
 from ..naming import column, metric_title, number, title
-from .subject import Subject
+from ..subject import Subject
 
 LISTED_LEARNERS = 30
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...data.read.cells import split_unit
-from ...experiment.results import Results
-from ...messages.values import Message, say, sentences
-from ...stored.trials import TargetTrial
-from ..blocks import Caption, Chart, Panel, Picture, Trace
-from ..fonts import Fonts
-from ..naming import input_title, title, with_unit
+from ..data.read.cells import split_unit
+from ..experiment.results import Results
+from ..messages.values import Message, say, sentences
+from ..stored.trials import TargetTrial
+from .blocks import Caption, Chart, Panel, Picture, Trace
+from .fonts import Fonts
+from .naming import input_title, title, with_unit
 
 
 @dataclass
