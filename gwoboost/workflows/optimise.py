@@ -91,8 +91,18 @@ def find_candidates(
     if description := load_description(file.parent.parent if file.parent.name == "models" else file.parent):
         frame = frame.assign(**_nearest(model, goal.target, best, description))
     notes = [warn("optimise.unbounded") if anywhere or not goal.support else say("optimise.supported")]
+    notes += _past_the_record(goal.target, frame[f"predicted_{goal.target}"][0], description)
     notes += [say("predict.refitted")] if model.refitted and model.interval else []
     return Candidates(frame, [*notes, say("optimise.confirm")])
+
+
+def _past_the_record(target: str, predicted: float, description: Description | None) -> list[Message]:
+    measured = [each for each in description.statistics if each.name == target] if description else []
+    return [
+        warn("optimise.past_the_record", target=target, low=each.low, high=each.high)
+        for each in measured
+        if not each.low <= predicted <= each.high
+    ]
 
 
 def _nearest(model: Model, target: str, best: Frame, description: Description) -> dict[str, np.ndarray]:

@@ -67,3 +67,8 @@ def test_the_best_concrete_is_a_mix_like_the_real_ones_and_predict_flags_one_tha
 
 def test_a_strict_rule_leaves_its_limit_out(bowl):
     assert optimise(bowl, maximise="y", where="days < 5").days.max() == 4
+
+
+def test_a_prediction_past_every_measured_value_is_called_so(cli, bowl):
+    assert "beyond every measured y" in cli("optimise", bowl, "--maximise=y", "--where=days = 20", "--anywhere").out
+    assert "beyond" not in cli("optimise", bowl, "--maximise=y", "--where=days = 4").out
