@@ -15,7 +15,7 @@ from .content import section
 from .fonts import Fonts
 from .layout import lay_out
 from .methods.search import details_text, optimiser_name
-from .naming import UNDEFINED, optimiser_title, p_value
+from .naming import UNDEFINED, numeral, optimiser_title, p_value
 from .scores import best_cells
 
 CASES = ("published", "shifted")
@@ -80,7 +80,7 @@ def _value_tables(results: BenchmarkResults, shifted: int) -> Iterator[ReportTab
             found = summary.loc[function]
             bold |= {(len(rows), j) for j, name in enumerate(names, 2) if found["mean"][name] == found["mean"].min()}
             for label, key in ((f"F{number}", "mean"), ("", "sd")):
-                cells = (f"{found[key][name]:.2e}".replace("-", "−").replace("nan", UNDEFINED) for name in names)
+                cells = (numeral(found[key][name], ".2e").replace("nan", UNDEFINED) for name in names)
                 rows.append([label, say(f"label.{key}"), *cells])
         caption = Caption.of("values", case=say(f"label.{CASES[shifted]}"), runs=len(results.benchmark.seeds))
         yield ReportTable(caption, [say("label.function"), "", *map(optimiser_title, names)], rows, 2, frozenset(bold))

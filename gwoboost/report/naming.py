@@ -47,6 +47,17 @@ def titles(methods: Iterable[str]) -> Listing:
     return listed(map(title, methods))
 
 
+def numeral(value: float, form: str) -> str:
+    """With real minus signs."""
+    return format(value, form).replace("-", "−")
+
+
+def extent(low: float, high: float, unit: str) -> dict[str, str]:
+    """The two ends of a range, for a sentence. The unit comes once, at the end."""
+    first, last = column([low, high])
+    return {"low": first, "high": f"{last} {unit}".strip()}
+
+
 def number(value: float, unit: str = "") -> str:
     return f"{column([value])[0]}\xa0{unit}".strip()
 
@@ -63,10 +74,10 @@ def column(
     typical = max(sizes[0], sizes[len(sizes) // 2] / 10) if sizes else 1
     plain = not sizes or (typical >= 1e-4 and sizes[-1] < 1e9)
     form = f"z.{max(0, digits - 1 - math.floor(math.log10(typical)))}f" if plain else ".2e"
-    texts = [format(value, form).replace("-", "−") if math.isfinite(value) else UNDEFINED for value in means]
+    texts = [numeral(value, form) if math.isfinite(value) else UNDEFINED for value in means]
     if spreads is None:
         return texts
-    sds = [format(sd, form).replace("-", "−") if math.isfinite(sd) else "" for sd in spreads]
+    sds = [numeral(sd, form) if math.isfinite(sd) else "" for sd in spreads]
     widest = max(map(len, sds))
     return [f"{text} ± {sd:{DIGIT_SPACE}>{widest}}" if sd else text for text, sd in zip(texts, sds, strict=True)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..messages.values import Message, say, sentences
 from .blocks import ReportTable, Text
-from .naming import column, metric_title, number, p_value, with_unit
+from .naming import column, metric_title, number, numeral, p_value, with_unit
 from .subject import Subject
 
 Namer = Callable[[str], Message | str]
@@ -37,7 +37,7 @@ def metric_table(subject: Subject, part: str, name: Namer) -> ReportTable:
     errors = dict(zip(results.methods, _summarised(subject, "rmse", part)[0], strict=True))
     if part == "test" and errors.get("bp") and len(errors) > 1:
         header.append(with_unit(say("label.gain"), "%"))
-        columns.append([f"{100 * (1 - error / errors['bp']):z.1f}".replace("-", "−") for error in errors.values()])
+        columns.append([numeral(100 * (1 - error / errors["bp"]), "z.1f") for error in errors.values()])
         remarks.append(say("note.gain"))
     if results.config.split.folds:
         remarks.append(say(f"note.pooled_{part}"))

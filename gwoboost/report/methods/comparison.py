@@ -14,6 +14,7 @@ from ..blocks import Block, Equation, Paragraph, ReportTable
 from ..naming import span, title, titles
 from ..subject import Subject
 from .facts import every_trial
+from .parameters import parameter_value
 
 _SUM, _ERROR = r"\sum_{i=1}^{n}", r"y_i - \hat{y}_i"
 METRICS = {
@@ -73,8 +74,8 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
         for name in tunings:
             found = [tuning for trial in subject.fits if (tuning := trial.outcomes[name].tuning)]
             for number, (key, values) in enumerate(found[0].grid.items()):
-                chosen, times = Counter(_shown(tuning.chosen[key]) for tuning in found).most_common(1)[0]
-                tried = listing(map(_shown, values), 15)
+                chosen, times = Counter(parameter_value(tuning.chosen[key]) for tuning in found).most_common(1)[0]
+                tried = listing(map(parameter_value, values), 15)
                 rows.append(
                     [title(name) if not number else "", say(f"tuning.{key}"), tried, chosen, f"{times}/{len(found)}"]
                 )
@@ -82,7 +83,3 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
         every = [tuning for trial in subject.fits for name in tunings if (tuning := trial.outcomes[name].tuning)]
         folds, most = span(each.folds for each in every), max(each.rows for each in every)
         yield ReportTable(subject.caption("tuning", folds=folds, rows=most), header, rows, 3)
-
-
-def _shown(value: Any) -> str:
-    return f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value)

@@ -8,7 +8,7 @@ from ...experiment.results import Results
 from ...messages.language import has_wording
 from ...messages.values import Message, say
 from ..blocks import Caption, ReportTable, Text
-from ..naming import span
+from ..naming import numeral, span
 from .boosting import boostings, ensembles
 from .facts import searches_that_ran, settings_of
 
@@ -24,7 +24,7 @@ def parameter_name(key: str) -> Text:
 def parameter_value(value: Any) -> Text:
     if isinstance(value, list | tuple):
         return "-".join(map(str, value))
-    return f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value)
+    return numeral(value, ".4g") if isinstance(value, float) else str(value)
 
 
 def parameter_table(results: Results) -> Iterator[ReportTable]:

@@ -9,7 +9,7 @@ from numpy import ndarray
 from ...core.metrics import NEAR_ZERO, measure
 from ...messages.values import say
 from ..blocks import Block, Panel, Picture, ReportTable, Text, Trace
-from ..naming import UNDEFINED, column, metric_title, number, span, title, with_unit
+from ..naming import UNDEFINED, column, extent, metric_title, number, numeral, span, title, with_unit
 from ..scores import best_cells, interval_table, metric_table, tests_table
 from ..spreadsheets import horizon_table
 from ..subject import Subject
@@ -57,7 +57,7 @@ class _TestRows:
     def table(self) -> ReportTable:
         subject, size = self.subject, abs(self.actual)
         shares = 100 * self.error / np.where(size > NEAR_ZERO * size.mean(), size, np.nan)
-        percents = [f"{share:z.2f}".replace("-", "−").replace("nan", UNDEFINED) for share in shares]
+        percents = [numeral(share, "z.2f").replace("nan", UNDEFINED) for share in shares]
         values = column([*self.actual, *(self.actual + self.error), *self.error], like=self.actual)
         cells = np.reshape(values, (3, -1)).tolist()
         header = [
@@ -135,9 +135,9 @@ def _seeds(subject: Subject) -> Iterator[Picture]:
     results = subject.results
     errors = {method: results.by_seed(subject.target, method, "rmse") for method in results.methods}
     traces = [subject.line(method, results.seeds, values, "box") for method, values in errors.items()]
-    low, high = column([errors[subject.main].min(), errors[subject.main].max()])
+    ends = extent(errors[subject.main].min(), errors[subject.main].max(), subject.unit)
     panel = Panel(subject.axis("test_rmse"), "", traces)
-    return subject.picture("seeds", [panel], 1, 2 + 0.75 * len(traces), low=low, high=f"{high} {subject.unit}".strip())
+    return subject.picture("seeds", [panel], 1, 2 + 0.75 * len(traces), **ends)
 
 
 def _horizons(subject: Subject) -> Iterator[Block]:

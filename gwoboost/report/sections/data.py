@@ -8,7 +8,7 @@ from ...data.read.cells import split_unit
 from ...messages.values import listing, say
 from ...stored.data import Description
 from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTable, Trace
-from ..naming import column, with_unit
+from ..naming import column, extent, with_unit
 from ..subject import Subject
 
 LISTED_COLUMNS, CELLS = 25, 14
@@ -31,10 +31,10 @@ def _statistics(description: Description, targets: int) -> ReportTable:
         digits = int(np.clip(np.log10(largest / each.sd) + 3, 4, 9)) if each.sd > 0 else 4
         rows.append([with_unit(*split_unit(each.name)), str(each.count), *column(values, None, digits, [largest])])
     last = description.statistics[-1]
-    (low, high), (name, unit) = column([last.low, last.high]), split_unit(last.name)
+    name, unit = split_unit(last.name)
     sampled = say("label.every_nth", step=step, total=len(inputs)) if step > 1 else ""
     caption = Caption.of(
-        "statistics", rows=last.count, target=name, low=low, high=f"{high} {unit}".strip(), sampled=sampled
+        "statistics", rows=last.count, target=name, sampled=sampled, **extent(last.low, last.high, unit)
     )
     header = [say(f"label.{name}") for name in ("variable", "rows_counted", "mean", "sd", "low", "median", "high")]
     return ReportTable(caption, header, _points_in_line(rows))

@@ -9,7 +9,7 @@ import pandas as pd
 from ...data.read.cells import split_unit
 from ...messages.values import Message, listed, say
 from ..blocks import Block, Panel, Picture, Trace
-from ..naming import column, input_title, number
+from ..naming import extent, input_title, number
 from ..subject import Subject
 
 INPUTS, NAMED_INPUTS, POINTS = 15, 30, 600
@@ -93,8 +93,7 @@ def _beeswarm(subject: Subject) -> Iterator[Picture]:
     trace = Trace(
         "swarm", subject.fonts.label("input_rank"), _labels(subject, importance.features, leading), values, z=ranks
     )
-    low, high = column([values[0].min(), values[0].max()])
-    facts = {"leader": _name(importance.features[leading[0]]), "low": low, "high": f"{high} {subject.unit}".strip()}
+    facts = {"leader": _name(importance.features[leading[0]]), **extent(values[0].min(), values[0].max(), subject.unit)}
     how = say("note.exact" if shap.exact else "note.sampled", background=shap.background)
     facts["grey"] = say("note.grey") if np.isnan(ranks).any() else ""
     panel = Panel(subject.axis("shap"), "", [trace])
@@ -128,6 +127,6 @@ def _contour(subject: Subject) -> Iterator[Picture]:
         (x, y), axes = map(np.array, pair.values), [_input_axis(subject, n, i) for i, n in enumerate(pair.features)]
         if min(len(x), len(y)) > 1 and np.ptp(pair.predicted):
             trace = Trace("contour", subject.axis("predicted"), x, y, z=pair.predicted)
-            low, high = column([pair.predicted.min(), pair.predicted.max()])
-            facts = {"pair": listed(map(_name, pair.features)), "low": low, "high": f"{high} {subject.unit}".strip()}
+            ends = extent(pair.predicted.min(), pair.predicted.max(), subject.unit)
+            facts = {"pair": listed(map(_name, pair.features)), **ends}
             yield from subject.picture("contour", [Panel(axes[0], axes[1], [trace])], 1, 7, **facts)

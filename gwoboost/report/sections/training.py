@@ -57,7 +57,7 @@ def _learners(subject: Subject) -> Iterator[Picture]:
         if stages := [inside.boosting.stages for inside in insides if inside and inside.boosting]:
             counts = np.arange(max(map(len, stages)))
             by_fit = np.array([stage[counts.clip(max=len(stage) - 1)] for stage in stages])
-            mean = np.mean([_pooled(subject, by_fit, seed) for seed in subject.results.seeds], axis=0)
+            mean = _by_seed(subject, by_fit).mean(axis=0)
             for part, errors in zip(traces, mean.T, strict=True):
                 traces[part].append(subject.line(method, counts + 1, errors))
     if traces["test"]:
@@ -67,11 +67,12 @@ def _learners(subject: Subject) -> Iterator[Picture]:
         yield from subject.picture("learners", panels, ensemble=shown.label, first=first, last=last, count=len(shown.x))
 
 
-def _pooled(subject: Subject, errors: np.ndarray, seed: int) -> np.ndarray:
-    """One seed's RMSEs over its folds, from (fits, stages, 2) on the training and test rows."""
+def _by_seed(subject: Subject, errors: np.ndarray) -> np.ndarray:
+    """Pools each seed's folds, from RMSEs of shape (fits, stages, 2) on the training and test rows."""
     fits = subject.results.fits[subject.target]
-    rows = np.array([[[trial.sizes[part] * (job.seed == seed) for part in PARTS]] for job, trial in fits])
-    return np.sqrt((rows * errors**2).sum(axis=0) / rows.sum(axis=0))
+    rows = np.array([[[trial.sizes[part] for part in PARTS]] for _, trial in fits])
+    starts = np.unique([job.seed for job, _ in fits], return_index=True)[1]
+    return np.sqrt(np.add.reduceat(rows * errors**2, starts) / np.add.reduceat(rows, starts))
 
 
 def _members(subject: Subject) -> Iterator[ReportTable]:
