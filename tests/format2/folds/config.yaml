@@ -1,0 +1,90 @@
+name: table
+recipe: classic
+seed: 0
+methods: [pso-bp]
+main: null
+refit: false
+optimisers: {}
+interval: null
+data:
+  path: ../table.csv
+  sheet: null
+  cells: null
+  header: auto
+  transpose: false
+  encoding: null
+  decimal: null
+  day_first: null
+  missing_values: []
+  unroll: false
+  target: [y]
+  features: null
+  drop: [z]
+  categorical: []
+  missing: auto
+  time: null
+  group: null
+  calendar: true
+  lags: 0
+  horizon: 1
+  backtest: 0
+  select: false
+  known_ahead: []
+split:
+  kind: auto
+  test: 0.2
+  seed: null
+  folds: 2
+  twins: together
+  test_path: null
+  test_sheet: null
+  test_variables: null
+bp:
+  hidden: [12]
+  activation: tanh
+  trainer: lm
+  epochs: 8
+  goal: 1.0e-05
+  validation: 0.15
+  patience: 6
+  rate: 0.01
+  batch: auto
+  steps: null
+  sample: null
+  dropout: 0.0
+  decay: 0.0
+  huber: null
+  start: nguyen-widrow
+  scaling: minmax
+  rank: 0.0
+  bins: 0
+  log_target: false
+  bypass: false
+  tame: false
+search:
+  population: 4
+  iterations: 1
+  bound: 1.5
+  epochs: 4
+  fitness: train
+  over: [weights]
+  start_from: null
+boost:
+  rule: r2
+  learners: 2
+  loss: linear
+  combine: median
+  threshold: 0.1
+  power: 2.0
+  rate: 1.0
+  together: 1
+  sampling: resample
+  members: null
+report:
+  language: auto
+  figures: false
+  chapter: null
+  figure_width: 16.0
+  dpi: 300
+  formats: [png, svg]
+  sweep: null

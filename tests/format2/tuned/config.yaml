@@ -1,0 +1,90 @@
+name: table
+recipe: tuned
+seed: 0
+methods: [gwo-bp-adaboost]
+main: null
+refit: false
+optimisers: {}
+interval: null
+data:
+  path: ../table.csv
+  sheet: null
+  cells: null
+  header: auto
+  transpose: false
+  encoding: null
+  decimal: null
+  day_first: null
+  missing_values: []
+  unroll: false
+  target: [y]
+  features: null
+  drop: [z]
+  categorical: []
+  missing: auto
+  time: null
+  group: null
+  calendar: true
+  lags: 0
+  horizon: 1
+  backtest: 0
+  select: false
+  known_ahead: []
+split:
+  kind: auto
+  test: 0.2
+  seed: null
+  folds: null
+  twins: together
+  test_path: null
+  test_sheet: null
+  test_variables: null
+bp:
+  hidden: [6]
+  activation: relu
+  trainer: adam
+  epochs: 8
+  goal: 0.0
+  validation: 0.0
+  patience: 6
+  rate: 0.006
+  batch: auto
+  steps: 20000
+  sample: 10000
+  dropout: 0.03
+  decay: 0.1
+  huber: 0.3
+  start: small
+  scaling: standard
+  rank: 0.5
+  bins: 4
+  log_target: false
+  bypass: true
+  tame: true
+search:
+  population: 4
+  iterations: 1
+  bound: 1.5
+  epochs: 4
+  fitness: validation
+  over: [trainer, activation, rate, decay, dropout, huber, rank, log_target, bypass]
+  start_from: null
+boost:
+  rule: r2
+  learners: 2
+  loss: linear
+  combine: mean
+  threshold: 0.1
+  power: 2.0
+  rate: 0.02
+  together: 6
+  sampling: weights
+  members: null
+report:
+  language: auto
+  figures: false
+  chapter: null
+  figure_width: 16.0
+  dpi: 300
+  formats: [png, svg]
+  sweep: null
