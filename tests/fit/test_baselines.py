@@ -8,7 +8,8 @@ from gwoboost.fit.baselines.registry import BASELINES
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_each_baseline_learns_in_any_units_from_a_point_of_its_grid(name):
-    train, test = made_up(100) * [1e3, 1, 1e-3, 1e4], made_up(200, seed=1) * [1e3, 1, 1e-3, 1e4]
+    units = [1e-9, 1e3, 1, 1e-11]
+    train, test = made_up(100) * units, made_up(200, seed=1) * units
     tuned = BASELINES[name].fit(problem_of(train))
     error = np.sqrt(np.mean((tuned.predict(test.to_numpy()[:, :-1]) - test.y) ** 2)) / test.y.std()
     assert error < (0.55 if name in ("linear", "ridge", "pls") else 0.4)

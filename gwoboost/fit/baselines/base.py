@@ -58,4 +58,4 @@ def standardised(model: Any, x: ndarray, y: ndarray) -> Predict:
     x_centre, x_spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
     y_centre, y_spread = y.mean(), y.std() or 1
     model.fit((x - x_centre) / x_spread, (y - y_centre) / y_spread)
-    return lambda new: y_centre + y_spread * model.predict((new - x_centre) / x_spread).ravel()
+    return lambda new: y_centre + y_spread * model.predict((new - x_centre) / x_spread).ravel().astype(float)

@@ -1,8 +1,8 @@
-"""Ensembles of trees."""
+"""Ensembles of trees. They too are standardised, since they work in float32 and take tiny differences for ties."""
 
 from numpy import ndarray
 
-from .base import Baseline, Grid, Predict
+from .base import Baseline, Grid, Predict, standardised
 
 FOREST_TREES, BOOSTED_TREES, ROW_SHARE = 100, 300, 0.8
 
@@ -10,18 +10,15 @@ FOREST_TREES, BOOSTED_TREES, ROW_SHARE = 100, 300, 0.8
 def _forest(x: ndarray, y: ndarray, state: int, trees: int, input_share: float, leaf: int) -> Predict:
     from sklearn.ensemble import RandomForestRegressor
 
-    return (
-        RandomForestRegressor(trees, max_features=input_share, min_samples_leaf=leaf, random_state=state)
-        .fit(x, y)
-        .predict
-    )
+    model = RandomForestRegressor(trees, max_features=input_share, min_samples_leaf=leaf, random_state=state)
+    return standardised(model, x, y)
 
 
 def _gradient_boosting(x: ndarray, y: ndarray, state: int, trees: int, depth: int, rate: float) -> Predict:
     from sklearn.ensemble import GradientBoostingRegressor
 
     settings = {"n_estimators": trees, "max_depth": depth, "learning_rate": rate, "subsample": ROW_SHARE}
-    return GradientBoostingRegressor(**settings, random_state=state).fit(x, y).predict
+    return standardised(GradientBoostingRegressor(**settings, random_state=state), x, y)
 
 
 def _xgboost(x: ndarray, y: ndarray, state: int, trees: int, depth: int, rate: float) -> Predict:
@@ -30,9 +27,7 @@ def _xgboost(x: ndarray, y: ndarray, state: int, trees: int, depth: int, rate: f
     model = XGBRegressor(
         n_estimators=trees, max_depth=depth, learning_rate=rate, subsample=ROW_SHARE, n_jobs=1, random_state=state
     )
-    centre, spread = y.mean(), y.std() or 1  # it works in float32
-    model.fit(x, (y - centre) / spread)
-    return lambda new: centre + spread * model.predict(new).astype(float)
+    return standardised(model, x, y)
 
 
 def _forest_grid(rows: int, inputs: int) -> Grid:

@@ -42,6 +42,11 @@ def test_grey_wolves_reach_the_published_values(objective, bound, published):
         assert minimise("gwo", objective, seed, 30, iterations=500, bound=bound).history[-1] < published
 
 
+def test_the_swarm_is_as_good_as_the_one_that_the_wolves_were_published_against():
+    found = [minimise("pso", lambda x: (x**2).sum(axis=1), seed, 30, iterations=500, bound=100) for seed in range(5)]
+    assert np.mean([each.history[-1] for each in found]) < 3 * 1.4e-4
+
+
 @pytest.mark.parametrize("name", [name for name in OPTIMISERS if name != "random"])
 def test_beats_random_sampling_on_a_shifted_bowl(name):
     def typical(optimiser):
