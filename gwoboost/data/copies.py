@@ -11,6 +11,7 @@ from .series import Frame
 
 CHECKED_ROWS, FEWEST_VALUES, MOST_TERMS = 400, 8, 100
 NEARLY = 0.999  # correlation
+ROUNDING_SPREAD = 0.35  # as a share of the largest rounding error; uniform errors have 0.58
 
 
 def check_copies(features: Frame, target: str, y: ndarray, listed: bool) -> list[Message]:
@@ -46,10 +47,20 @@ def _copies(x: ndarray, y: ndarray) -> Iterator[int]:
         for j in np.flatnonzero(abs(_correlations(u, v)) > 0.995).tolist():
             u_error = _rounding(x[:, j]) / (x[:, j] if log_x else 1)
             v_error = _rounding(y) / (y if log_y else 1)
-            error = abs(v.std() / u[:, j].std()) * u_error + v_error
+            u_error *= abs(v.std() / u[:, j].std())
+            error = u_error + v_error
             line = np.polyfit(u[:, j] - u[:, j].mean(), v, 1, w=1 / error)
-            if (abs(np.polyval(line, u[:, j] - u[:, j].mean()) - v) <= 1.5 * error).all():
+            rest = np.polyval(line, u[:, j] - u[:, j].mean()) - v
+            if (abs(rest) <= 1.5 * error).all() and _is_rounding(rest, v_error, u_error):
                 yield j
+
+
+def _is_rounding(rest: ndarray, fine: ndarray, coarse: ndarray) -> bool:
+    """Whether what is left is rounding. A flag or a level only looks rounded: its step is far larger than the noise.
+
+    So `rest` must lie within the `fine` error, or be spread over the `coarse` one as rounding errors are.
+    """
+    return bool((abs(rest) <= 1.5 * fine).all() or (rest / coarse).std() > ROUNDING_SPREAD)
 
 
 def _terms_of_a_sum(x: ndarray, y: ndarray) -> list[int]:
@@ -60,8 +71,14 @@ def _terms_of_a_sum(x: ndarray, y: ndarray) -> list[int]:
     factors = np.linalg.lstsq(centred, y - y.mean())[0]
     terms = np.flatnonzero((abs(abs(factors) - 1) < 0.2) & (centred.std(axis=0) > 0))
     rest = y - x[:, terms] @ np.sign(factors[terms])
-    error = _rounding(y) + sum(_rounding(x[:, j]) for j in terms)
-    return terms.tolist() if np.ptp(rest) <= 2 * error.max() < y.std() or np.ptp(rest) < 1e-9 * y.std() else []
+    if np.ptp(rest) < 1e-9 * y.std():
+        return terms.tolist()
+    own, theirs = _rounding(y), [_rounding(x[:, j]) for j in terms]
+    if not np.ptp(rest) <= 2 * (own + sum(theirs)).max() < y.std():
+        return []
+    fine = own + sum(error for error in theirs if error.max() <= own.max())
+    coarse = np.sqrt(own**2 + sum(error**2 for error in theirs))
+    return terms.tolist() if _is_rounding(rest - (rest.max() + rest.min()) / 2, fine, coarse) else []
 
 
 def _rounding(values: ndarray) -> ndarray:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import dataset, load, made_up, read, workbook
 from openpyxl import load_workbook
@@ -116,3 +117,12 @@ def test_losing_a_third_of_the_rows_is_a_question():
     with pytest.raises(UserError, match=r"26 of 40, mostly through b.*data\.missing"):
         dataset(frame)
     assert [dataset(frame, missing=rule).own_rows for rule in ("skip", "median")] == [[14], [40]]
+
+
+@pytest.mark.parametrize("levels", [2, 5, 20])
+@pytest.mark.parametrize("effect", [200, 1])
+def test_a_flag_or_a_level_with_a_large_effect_is_no_copy_and_no_term_of_a_sum(levels, effect):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"t": rng.uniform(1, 10, 200).round(2), "level": rng.integers(levels, size=200)})
+    frame["y"] = (frame.t + effect * frame.level + rng.normal(0, 0.05, 200)).round(2)
+    assert dataset(frame).features == ["t", "level"]
