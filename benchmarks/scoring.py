@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
+from gwoboost.config.recipes import RECIPES
 from gwoboost.config.resolving import settings_of
-from gwoboost.core.signs import kept_sign, with_sign
-from gwoboost.data.fingerprints import fingerprints
-from gwoboost.data.grouping import unordered_splitter
+from gwoboost.core.limits import Limits
+from gwoboost.estimators import problem_of
 from gwoboost.fit.fitter import Fitter
-from gwoboost.fit.problem import Problem
 from gwoboost.fit.settings import Method
 from gwoboost.runtime.pools import one_thread
 
@@ -19,15 +18,15 @@ from gwoboost.runtime.pools import one_thread
 def predictions(methods: list[str], train: ndarray, x_test: ndarray, seed: int) -> dict[str, ndarray]:
     """The target is the last column. A method is recipe:name, or a peer."""
     x, y = train[:, :-1], train[:, -1]
-    problem = Problem(x, y, unordered_splitter(len(y), [fingerprints(x.T)]), seed)
-    fitters = {recipe: Fitter(problem, settings_of({"recipe": recipe})) for recipe in ("robust", "classic", "tuned")}
+    recipes = {name: settings_of({"recipe": name}) for name in RECIPES}
+    fitters = {name: Fitter(problem_of(x, y, settings, seed), settings) for name, settings in recipes.items()}
     found = {}
     with one_thread(), warnings.catch_warnings(action="ignore"):
         for name in methods:
             recipe, _, network = name.partition(":")
             if method := Method.parse(network):
                 values = fitters[recipe].fit(method).ensemble.predict(x_test)
-                found[name] = with_sign(values, kept_sign(y, in_time_order=False))
+                found[name] = Limits.of(y).clip(values)
             else:
                 found[name] = _peer(name, x.shape[1], seed).fit(x, y).predict(x_test)
     return found

@@ -10,12 +10,12 @@ from sklearn.utils.validation import check_is_fitted, check_random_state, valida
 from .config.resolving import settings_of
 from .config.schema import UserSettings
 from .config.values import checked
-from .core.signs import kept_sign, with_sign
-from .data.fingerprints import fingerprints
-from .data.grouping import unordered_splitter
+from .core.limits import Limits
+from .core.outliers import find_slips, rows_without
+from .data.grouping import replicates, unordered_splitter
 from .fit.fitter import Fitter
 from .fit.problem import Problem
-from .fit.settings import Method
+from .fit.settings import Method, Settings
 from .messages.errors import UserError
 from .runtime.pools import local_pool, one_thread
 
@@ -26,6 +26,12 @@ _KEYS = {
     "learners": "boost.learners",
 }
 _KEYS |= {name: f"bp.{name}" for name in ("hidden", "activation", "trainer", "epochs")}
+
+
+def problem_of(x: ndarray, y: ndarray, settings: Settings, seed: int) -> Problem:
+    """The rows as a run would give them to its networks."""
+    problem = Problem(x, y, unordered_splitter(replicates(list(x.T))), seed)
+    return problem.within(rows_without(find_slips(x, y), x, y)) if settings.bp.tame else problem
 
 
 class BPRegressor(RegressorMixin, BaseEstimator):
@@ -67,15 +73,16 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         seed = given["random_state"]
         seed = int(seed) if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31 - 1)
         jobs = given.get("n_jobs") or 1
-        with local_pool(None if jobs < 0 else jobs) as pool, one_thread():
-            problem = Problem(X, y.astype(float), unordered_splitter(len(y), [fingerprints(X.T)]), seed)
-            self.ensemble_ = Fitter(problem, settings_of(chosen), pool).fit(self._method).ensemble
-        self.sign_ = kept_sign(problem.y, in_time_order=False)
+        with local_pool(max(jobs, -1)) as pool, one_thread():
+            settings = settings_of(chosen)
+            problem = problem_of(X, y.astype(float), settings, seed)
+            self.ensemble_ = Fitter(problem, settings, pool).fit(self._method).ensemble
+        self.limits_ = Limits.of(y)
         return self
 
     def predict(self, X: Any) -> ndarray:
         check_is_fitted(self)
-        return with_sign(self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False)), self.sign_)
+        return self.limits_.clip(self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False)))
 
 
 class GWOBPRegressor(BPRegressor):

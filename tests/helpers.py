@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from openpyxl import Workbook
 
+from gwoboost import estimators
 from gwoboost.config.resolving import settings_of
 from gwoboost.core.learner import Learner
 from gwoboost.core.network import Network
@@ -132,7 +133,8 @@ def problem_of(frame, seed=0):
 
 def fitter(frame, settings, seed=0):
     """For a frame whose last column is the target."""
-    return Fitter(problem_of(frame, seed), settings_of(settings))
+    values, resolved = frame.to_numpy(float), settings_of(settings)
+    return Fitter(estimators.problem_of(values[:, :-1], values[:, -1], resolved, seed), resolved)
 
 
 def load(path, split=None, **settings):

@@ -32,7 +32,7 @@ ModelFile = Annotated[
     Path, Argument(help="A .npz model or a run folder. A bare name is also sought in the newest run.")
 ]
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")]
-Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="every core")]
+Jobs = Annotated[int | None, Option(help="Worker processes; -1 is every core.", show_default="every core")]
 Out = Annotated[Path | None, Option(help="The folder to write.", show_default="runs/<time>-<name>")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")]
 Force = Annotated[bool, Option("--force", help="Replace files even if they hold your own work.")]

@@ -37,7 +37,6 @@ ROBUST: dict[str, Any] = {
     "bp.decay": "auto",
     "bp.start": "small",
     "bp.scaling": "balanced",
-    "bp.rank": 0.5,
     "bp.bypass": True,
     "bp.tame": True,
     "search.population": 12,

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ..core.search.base import SearchSpec
 from ..core.search.registry import OPTIMISERS
 from ..fit.settings import Method, Settings
+from ..fit.spaces.registry import space_for
 from ..messages.errors import UserError
 from ..messages.values import listing
 from .recipes import with_defaults
@@ -23,10 +25,17 @@ def resolve(settings: UserSettings, own_optimisers: Iterable[str] = ()) -> Confi
     values["methods"] = tuple(dict.fromkeys(methods))
     if values.get("main"):
         values["main"] = _spelt(values["main"], known)
+    if not values.get("search.start_from") and not space_for(values.get("search.over", SearchSpec.over)).bounded:
+        # Some optimisers take steps of a fixed size, and would feel a bound that is meant to have no effect.
+        values["search.bound"] = with_defaults(_without(settings, "search.bound")).get("search.bound", SearchSpec.bound)
     tree = nested(values)
     config = Config(**{name: SECTIONS[name](**value) if name in SECTIONS else value for name, value in tree.items()})
     _refuse_clashes(config)
     return config
+
+
+def _without(settings: UserSettings, key: str) -> UserSettings:
+    return {name: value for name, value in settings.items() if name != key}
 
 
 def _spelt(name: str, optimisers: list[str]) -> str:

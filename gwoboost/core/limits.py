@@ -1,33 +1,39 @@
-"""A target that is never negative, such as rain, gets no negative prediction; nor the reverse."""
+"""A target that rests on a limit, as rain does on 0 and a conversion on 100%, gets no prediction past it."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy import ndarray
 
-from .metrics import rmse
-
-TREND_SHARE = 0.5  # of the variance, that a line must explain to count as a trend
-
-
-def kept_sign(y: ndarray, in_time_order: bool) -> int:
-    """1 or -1 if predictions are to keep that sign, which includes zero; otherwise 0."""
-    if y.min() < 0 < y.max():
-        return 0
-    sign = -1 if y.min() < 0 else 1
-    return 0 if in_time_order and _falls_through_zero(sign * y) else sign
+FEWEST_ROWS, LEAST_SHARE = 4, 0.02  # on a limit
+PILE_RATIO = 3  # over the rows on each of the next few values, which rounding alone would match
+COUNTS_SHARE = 0.1  # on zero, which is enough by itself: small counts have as many ones as zeros
 
 
-def with_sign(values: ndarray, sign: int, reference: ndarray | float = 0.0) -> ndarray:
-    """Rows whose `reference`, such as a series' last known value, has already crossed zero are left alone."""
-    return np.where((sign * values < 0) & (sign * reference >= 0), 0.0, values) if sign else values
+@dataclass(frozen=True)
+class Limits:
+    floor: float | None = None
+    ceiling: float | None = None
+
+    @classmethod
+    def of(cls, y: ndarray) -> "Limits":
+        """The ends of the training targets on which they pile up."""
+        values, counts = np.unique(y, return_counts=True)
+        return cls(floor=_piled_on(values, counts), ceiling=_piled_on(values[::-1], counts[::-1]))
+
+    def clip(self, values: ndarray, reference: ndarray | None = None) -> ndarray:
+        """Rows whose `reference`, such as a series' last known value, is already past a limit are left alone."""
+        for limit, side in ((self.floor, -1), (self.ceiling, 1)):
+            if limit is not None:
+                holds = True if reference is None else side * (reference - limit) <= 0
+                values = np.where(holds & (side * (values - limit) > 0), limit, values)
+        return values
 
 
-def _falls_through_zero(y: ndarray) -> bool:
-    """Whether a straight trend reaches zero within as long again. One that rests on zero or decays to it does not."""
-    steps, positive = np.linspace(0, 1, len(y)), y > 0
-    if (~positive).sum() > 1:
-        return False
-    line = np.polyfit(steps, y, 1)
-    decay = np.polyfit(steps[positive], np.log(y[positive]), 1, w=y[positive])
-    straight_error, decay_error = rmse(y, np.polyval(line, steps)), rmse(y, np.exp(np.polyval(decay, steps)))
-    is_trend = straight_error**2 < (1 - TREND_SHARE) * y.var()
-    return bool(is_trend and np.polyval(line, 2) < 0 and straight_error < 1.25 * decay_error)
+def _piled_on(values: ndarray, counts: ndarray) -> float | None:
+    """The first of the distinct values, if it is a limit."""
+    share = counts[0] / counts.sum()
+    if len(values) < 2 or counts[0] < FEWEST_ROWS or share < LEAST_SHARE:
+        return None
+    piled = counts[0] > PILE_RATIO * counts[1:4].mean() or (values[0] == 0 and share >= COUNTS_SHARE)
+    return float(values[0]) if piled else None

@@ -1,34 +1,103 @@
-"""Keeping one wild cell from steering a whole model."""
+"""Slips of the pen: values far from the rest of their column, with nothing in their row to explain it."""
+
+import math
 
 import numpy as np
 from numpy import ndarray
 
-FENCE = 4  # times the span of a column's middle 90%, beyond its ends
-NEAR, FAR = 0.5, 5  # training ranges
+from .scaling import SAMPLE_ROWS, ridge
+
+OUTER_SHARE = 0.05  # of a column, at each end, that may be wild
+GAP = 2  # between a wild value and the next, in ranges of everything inside
+UNUSUAL = 0.4  # ranges past the other rows', for a cell that backs a wild one beside it
+NOTICED = 4  # standard errors, for a target that backs a wild input
+CHANCE = 0.002  # that slips would fall on rows so alike
+FEW_SLIPS, FEW_SLIPS_SHARE = 3, 0.02  # with more wild inputs than both, the table is simply like that
+MOST_SUSPECTS = 100  # groups of wild inputs that are worth judging, for the same reason
 
 
-def tamed(values: ndarray) -> ndarray:
-    """Each column's wild values, pulled in to its last ordinary one. The same array if there are none."""
-    sample = np.sort(values[:: len(values) // 50_000 + 1], axis=0)
-    outer = min(max(1, len(sample) // 20), (len(sample) - 1) // 2)
-    low, high = sample[outer], sample[-1 - outer]
-    margin = FENCE * np.where(high > low, high - low, np.inf)  # a column that is nearly all one value is a flag
-    if ((values.min(axis=0) >= low - margin) & (values.max(axis=0) <= high + margin)).all():
-        return values
-    ordinary = (low - margin <= values) & (values <= high + margin)
-    return values.clip(
-        values.min(axis=0, where=ordinary, initial=np.inf), values.max(axis=0, where=ordinary, initial=-np.inf)
-    )
+def find_slips(x: ndarray, y: ndarray, lags: int = 0) -> ndarray:
+    """The row and column of each slip, as (slips, 2), where the target is the last column.
 
-
-def bypass_reach(x: ndarray, y: ndarray, log: bool) -> ndarray:
-    """How far a linear bypass may follow each input: far along one that the target follows, and otherwise not.
-
-    Under a logarithm its errors grow exponentially, so only a nearly exact line is followed.
+    The first `lags` columns are the target's own past, so they hold a slip only where the target did.
     """
-    step = len(y) // 50_000 + 1
-    centred, target = x[::step] - x[::step].mean(axis=0), y[::step] - y[::step].mean()
-    explained = (target @ centred) ** 2 / np.maximum((centred**2).sum(axis=0) * (target @ target), 1e-300)
-    low, high = x.min(axis=0), x.max(axis=0)
-    beyond = (FAR * explained**16 if log else NEAR + FAR * explained) * (high - low)
-    return np.array([low - beyond, high + beyond])
+    columns = [*x.T, y]
+    kept = np.ones(len(y), bool)
+    slips: list[tuple[int, int]] = []
+    while found := _outermost_slips(columns, kept, lags):
+        slips += found
+        kept[[row for row, _ in found]] = False
+    of_inputs = {row for row, column in slips if column < x.shape[1]}
+    if len(of_inputs) > max(FEW_SLIPS, FEW_SLIPS_SHARE * len(y)):
+        slips = [(row, column) for row, column in slips if column == x.shape[1]]
+    return np.array(sorted(slips), int).reshape(-1, 2)
+
+
+def rows_without(slips: ndarray, x: ndarray, y: ndarray, lags: int = 0) -> ndarray:
+    """The rows that hold none of the slips, as a value or as a lag."""
+    mistyped_targets = y[slips[slips[:, 1] == x.shape[1], 0]]
+    in_lags = np.isin(x[:, :lags], mistyped_targets).any(axis=1)
+    return np.setdiff1d(np.flatnonzero(~in_lags), slips[:, 0])
+
+
+def _outermost_slips(columns: list[ndarray], kept: ndarray, lags: int) -> list[tuple[int, int]]:
+    """Only the values past each column's outermost gap are judged, so that a slip cannot hide among real peaks."""
+    rows, target = np.flatnonzero(kept), len(columns) - 1
+    suspects = [
+        (column, rows[wild])
+        for column in range(lags, len(columns))
+        for side in (1, -1)
+        if len(wild := _past_the_gap(side * columns[column][rows]))
+    ]
+    if len(suspects) > MOST_SUSPECTS:
+        suspects = [(column, wild) for column, wild in suspects if column == target]
+    found = []
+    for column, wild in suspects:
+        others = np.setdiff1d(rows, wild)
+        sample = others[:: len(others) // SAMPLE_ROWS + 1]
+        suspect, usual = (np.column_stack([values[part] for values in columns]) for part in (wild, sample))
+        if _are_alike(suspect, usual, column) or (column != target and _target_notices(suspect, usual, column)):
+            continue
+        ends = np.array([[values[others].min(), values[others].max()] for values in columns]).T
+        unusual = np.maximum(ends[0] - suspect, suspect - ends[1]) > UNUSUAL * (ends[1] - ends[0])
+        unusual[:, column] = False
+        found += [(int(row), column) for row in wild[~unusual.any(axis=1)]]
+    return found
+
+
+def _past_the_gap(values: ndarray) -> ndarray:
+    """Which values lie above the highest wide gap. A long tail has none, and nor has a flag."""
+    ordered = np.sort(values)
+    outer = min(max(1, int(OUTER_SHARE * len(values))), len(values) // 4)
+    tail = ordered[-1 - outer :]
+    inside = tail[:-1] - ordered[outer]
+    gaps = np.flatnonzero((np.diff(tail) > GAP * inside) & (inside > 0))
+    return np.flatnonzero(values > tail[gaps[-1]]) if len(gaps) else gaps
+
+
+def _are_alike(suspect: ndarray, usual: ndarray, column: int) -> bool:
+    """Whether most of the suspect rows crowd together in some other column, as daily peaks do in the hour."""
+    count = len(suspect)
+    if count < 2:
+        return False
+    from scipy.special import bdtrc
+
+    suspect, usual = np.delete(suspect, column, 1), np.delete(usual, column, 1)
+    crowd = count // 2 + 1 if count > 4 else count
+    ordered = np.sort(suspect, axis=0)
+    start = (ordered[crowd - 1 :] - ordered[: count - crowd + 1]).argmin(axis=0)
+    low, high = (np.take_along_axis(ordered, (start + step)[None], 0) for step in (0, crowd - 1))
+    shares = (((low <= usual) & (usual <= high)).sum(axis=0) + 1) / (len(usual) + 1)
+    return bool(count * bdtrc(crowd - 2, count - 1, shares.min()) * len(shares) < CHANCE)
+
+
+def _target_notices(suspect: ndarray, usual: ndarray, column: int) -> bool:
+    """Whether the suspect rows' targets lie beyond what any usual value of that input gives, along a line."""
+    x, y = usual[:, :-1], usual[:, -1]
+    slopes, root = ridge(x, y)
+    centre = y.mean() - x.mean(axis=0) @ slopes
+    left_out = (y - centre - x @ slopes) / np.maximum(1 - (root**2).sum(axis=1), 1e-3)
+    rest = suspect[:, -1] - centre - np.delete(suspect[:, :-1], column, 1) @ np.delete(slopes, column)
+    effects = slopes[column] * x[:, column]
+    unexplained = rest - rest.clip(effects.min(), effects.max())
+    return bool(abs(unexplained.mean()) * math.sqrt(len(suspect)) > NOTICED * left_out.std())

@@ -6,12 +6,12 @@ import numpy as np
 from numpy import ndarray
 
 from .network import BLOCK_ROWS
-from .taming import bypass_reach
 from .train.spec import BPSpec
 
 RANK_KNOTS = 33
 BALANCED_LENGTH = 1.5  # of a typical row of inputs, however many there are
 SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
+NEAR, FAR = 0.5, 5  # training ranges, for how far an input is followed past its own
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
 
@@ -148,3 +148,16 @@ def ridge(x: ndarray, y: ndarray) -> tuple[ndarray, ndarray]:
     best = errors.argmin()
     root = np.column_stack([u * np.sqrt(kept[best]), np.full(len(y), len(y) ** -0.5)])
     return vt.T @ (s / (s**2 + penalties[best]) * along) / spread, root
+
+
+def bypass_reach(x: ndarray, y: ndarray, log: bool) -> ndarray:
+    """How far a linear bypass may follow each input: far along one that the target follows, and otherwise not.
+
+    Under a logarithm its errors grow exponentially, so only a nearly exact line is followed.
+    """
+    step = len(y) // 50_000 + 1
+    centred, target = x[::step] - x[::step].mean(axis=0), y[::step] - y[::step].mean()
+    explained = (target @ centred) ** 2 / np.maximum((centred**2).sum(axis=0) * (target @ target), 1e-300)
+    low, high = x.min(axis=0), x.max(axis=0)
+    beyond = (FAR * explained**16 if log else NEAR + FAR * explained) * (high - low)
+    return np.array([low - beyond, high + beyond])

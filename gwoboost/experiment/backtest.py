@@ -1,4 +1,4 @@
-"""data.backtest: the error of forecasts 1, 2, ... steps ahead, from the moment before each test row."""
+"""data.backtest: the error of forecasts from the horizon on, made when each test row would have been forecast."""
 
 from typing import Any
 
@@ -16,11 +16,15 @@ SEASONAL = "same-time-last-cycle"
 
 def backtest(bench: Bench, methods: dict[str, FittedMethod]) -> dict[str, Any]:
     """Fields of the trial. Every method is scored on the same pairs of an origin and a test row."""
-    dataset, steps, target = bench.experiment.dataset, bench.experiment.config.data.backtest, bench.samples.target
-    if not steps:
+    dataset, count, target = bench.experiment.dataset, bench.experiment.config.data.backtest, bench.samples.target
+    if not count:
         return {}
     timeline, tested = bench.samples.timeline, bench.samples.places[bench.split.test]
-    origins, y, ahead = tested[timeline.steps[tested - 1] == 1] - 1, timeline.columns[target], range(1, steps + 1)
+    y, horizon = timeline.columns[target], dataset.series.horizon
+    # Nearer steps are left out: a model would forecast them without the newest values, which persistence repeats.
+    ahead = range(horizon, horizon + count)
+    origins = history_of(timeline, tested)(np.arange(len(y), dtype=float), -horizon)
+    origins = origins[~np.isnan(origins)].astype(int)
     at, test_y = history_of(timeline, origins), np.full(len(y), np.nan)
     test_y[tested] = y[tested]
     actual = np.column_stack([at(test_y, step) for step in ahead])
@@ -29,14 +33,15 @@ def backtest(bench: Bench, methods: dict[str, FittedMethod]) -> dict[str, Any]:
         if method.predictor:
             inputs = [item.name for item in method.predictor.schema.inputs]
             needed = [name for name in inputs if not (dataset.impute and name in dataset.features)]
-            forecasts[name] = forecast(method.predictor, timeline, target, needed, origins, steps)
+            forecasts[name] = forecast(method.predictor, timeline, target, needed, origins, ahead[-1])[:, horizon - 1 :]
         else:
-            forecasts[name] = np.tile(y[origins, None], steps)
+            forecasts[name] = np.tile(y[origins, None], count)
     if cycle := cycle_of(dataset.series):
         earlier = np.column_stack([at(y, step - cycle * -(-step // cycle)) for step in ahead])
         forecasts[SEASONAL] = np.where(np.isnan(earlier), y[origins, None], earlier)
     scored = np.asarray(~np.isnan([actual, *forecasts.values()]).any(axis=0))
-    return {"horizons": {name: _sums(actual, values, scored) for name, values in forecasts.items()}, "cycle": cycle}
+    horizons = {name: _sums(actual, values, scored) for name, values in forecasts.items()}
+    return {"horizons": horizons, "first_step": horizon, "cycle": cycle}
 
 
 def cycle_of(series: Series) -> int | None:

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import platform
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
@@ -21,15 +22,20 @@ from ..config.sources import read_source, written_in
 from ..config.writing import dump
 from ..messages.errors import UserError
 from ..messages.values import Message
-from ..model.file import save_model
+from ..model.file import read_model, save_model
 from ..model.records import Model
 from ..runtime.files import write_text
 from ..runtime.version import __version__
-from ..stored import archive, format1
+from ..stored import archive, format1, format2
 from ..stored.base import FORMAT
 from ..stored.runs import Note, Run
 from ..stored.trials import Trial
+from .describing import FILE as DESCRIPTION
+from .describing import load_description
 from .plan import ALPHA_WOLF, Job
+
+EARLIER = "earlier"
+MODELS = ("model.npz", f"{ALPHA_WOLF}.npz", "models/*.npz")  # which the first job writes
 
 
 @dataclass
@@ -42,10 +48,9 @@ class RunFolder:
         cls, path: Path, config: Config, settings: UserSettings, notes: list[Message], **facts: Any
     ) -> "RunFolder":
         write_text(path / "config.yaml", dump({key: config.get(key) for key in KEYS}, path))
-        versions = {"gwoboost": __version__, "python": platform.python_version()}
         record = Run(
             started=datetime.now().astimezone().isoformat(),
-            versions=versions | {library.__name__: library.__version__ for library in (np, scipy, pd)},
+            versions=_versions(),
             set_keys=list(settings),
             settings_sha256=_settings_digest(path / "config.yaml"),
             notes=[note.shown() for note in notes],
@@ -118,6 +123,42 @@ class RunFolder:
     def lacks_final(self) -> bool:
         return self.config.refits and not (self.path / "final.npz").is_file()
 
+    @property
+    def lacks_description(self) -> bool:
+        return (self.path / DESCRIPTION).with_suffix(".damaged").is_file() and not (self.path / DESCRIPTION).is_file()
+
+    @property
+    def release(self) -> str:
+        return self.record.versions.get("gwoboost", "")
+
+    def with_current_defaults(self) -> "RunFolder":
+        """For the settings that its release did not have. The table is still read as it was."""
+        reading = {key: value for key, value in self.record.implied.items() if key.startswith("data.")}
+        return RunFolder(self.path, self.record.model_copy(update={"implied": reading}))
+
+    def begin_again(self, notes: list[Message], folds: int | None) -> None:
+        """Sets aside what another release trained, since one table must not mix two versions of a method."""
+        earlier = self.path / EARLIER
+        earlier.mkdir(exist_ok=True)
+        for name in ("run.json", "config.yaml", DESCRIPTION):
+            if (self.path / name).is_file():
+                shutil.copy2(self.path / name, earlier)
+        trained = [file for pattern in (*MODELS, "final.npz", "trials/*.npz") for file in self.path.glob(pattern)]
+        written = [file for name in self.record.files if (file := self.path / name).is_file()]
+        for file in trained + written:
+            aside = earlier / file.relative_to(self.path)
+            aside.parent.mkdir(exist_ok=True)
+            file.replace(aside)
+        self.update(
+            format=FORMAT,
+            status="unfinished",
+            versions=_versions(),
+            folds=folds,
+            notes=[note.shown() for note in notes],
+            messages=[Note.of(note) for note in notes],
+            files={},
+        )
+
     def _trial_file(self, job: Job) -> Path:
         return self.path / "trials" / (f"seed-{job.seed}-fold-{job.fold}.npz" if job.fold else f"seed-{job.seed}.npz")
 
@@ -132,26 +173,44 @@ class RunFolder:
     def trial(self, job: Job) -> Trial:
         file = self._trial_file(job)
         try:
-            return archive.load(file, Trial, partial(format1.trial, settings=self._written))
+            return archive.load(file, Trial, [partial(format1.trial, settings=self._written), format2.trial])
         except UserError as error:
             if error.message.kind != "files.damaged":
                 raise
             raise UserError("run.damaged_trial", file=file, path=self.path) from None
 
     def discard_damaged(self) -> Iterator[Path]:
-        """Their jobs then count as missing."""
-        for job in self.jobs:
-            try:
-                self.trial(job)
-            except UserError as error:
-                if error.message.kind == "run.damaged_trial":
-                    self._trial_file(job).replace(self._trial_file(job).with_suffix(".damaged"))
-                    yield self._trial_file(job)
+        """They then count as missing. So does the first job, if one of its models is damaged."""
+        models = [file for pattern in MODELS for file in self.path.glob(pattern)]
+        readers: dict[Path, Callable[[], object]] = {
+            file: partial(read_model, file) for file in [*models, self.path / "final.npz"]
+        }
+        readers[self.path / DESCRIPTION] = partial(load_description, self.path)
+        readers |= {self._trial_file(job): partial(self.trial, job) for job in self.jobs}
+        for file, read in readers.items():
+            if _is_damaged(read):
+                first = self._trial_file(self.jobs[0])
+                for unusable in [file, first] if file in models and first.is_file() else [file]:
+                    unusable.replace(unusable.with_suffix(".damaged"))
+                yield file
 
     def trials(self) -> Iterator[Trial]:
         if missing := self.missing_jobs:
             raise UserError("run.lacks_trials", path=self.path, count=len(missing))
         return map(self.trial, self.jobs)
+
+
+def _is_damaged(read: Callable[[], object]) -> bool:
+    try:
+        read()
+    except UserError as error:
+        return error.message.kind in ("files.damaged", "run.damaged_trial")
+    return False
+
+
+def _versions() -> dict[str, str]:
+    libraries = {library.__name__: library.__version__ for library in (np, scipy, pd)}
+    return {"gwoboost": __version__, "python": platform.python_version()} | libraries
 
 
 def _settings_digest(config: Path) -> str:

@@ -1,13 +1,13 @@
 """Fits any method to one target's training rows, and gives something that predicts from named inputs."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
 from numpy import ndarray
 
-from ..core.signs import kept_sign
+from ..core.limits import Limits
+from ..core.outliers import find_slips, rows_without
 from ..data.samples import Samples
 from ..data.schema import Schema
 from ..data.split import Split
@@ -23,6 +23,7 @@ from ..model.predictor import Predictor
 from ..model.records import TargetModel
 from ..model.support import Support
 from ..runtime.pools import Pool
+from ..stored.trials import Calibration
 from .plan import Experiment
 
 OUTLINED_ROWS = 10_000
@@ -34,11 +35,7 @@ class FittedMethod:
     half_width: float | None = None
     fitted: Fitted | None = None  # of a network method
     tuned: Tuned | None = None  # of a baseline
-
-
-def conformal_width(errors: ndarray, level: float) -> float:
-    """Split conformal: the ⌈(m + 1)·level⌉-th smallest of m calibration errors."""
-    return float(np.sort(abs(errors))[math.ceil(round((len(errors) + 1) * level, 9)) - 1])
+    calibration: Calibration | None = None
 
 
 @dataclass
@@ -56,6 +53,10 @@ class Bench:
     _supports: dict[Schema, Support] = field(default_factory=dict)
     _fitters: dict[tuple[int, ...] | None, Fitter] = field(default_factory=dict)
 
+    def on(self, split: Split) -> "Bench":
+        """For other rows, with nothing kept of what was found on these."""
+        return Bench(self.experiment, self.samples, split, self.seed, self.pool, self.progress)
+
     @cached_property
     def schema(self) -> Schema:
         return Schema.fit(self.samples.inputs, self.split.train, len(self.experiment.dataset.series.lags))
@@ -68,7 +69,7 @@ class Bench:
         schema = self.schema if kept is None else self.schema.only(kept)
         if kept not in self._fitters:
             shared = (experiment.config, self.pool, self.progress, experiment.optimisers, self.catches)
-            self._fitters[kept] = Fitter(self.problem(schema), *shared)
+            self._fitters[kept] = Fitter(self.problem(schema, self.network_rows), *shared)
         return self._fitters[kept], schema
 
     def _selection(self, optimiser: str) -> Selection:
@@ -77,17 +78,35 @@ class Bench:
             report = partial(self.progress, say("progress.selection", optimiser=optimiser))
             level = min(1, schema.lags)  # a series' nearest lag is what its change is added to
             self.selections[optimiser] = select_inputs(
-                self.problem(schema), schema.slices, level, kind, self.pool, report
+                self.problem(schema, self.network_rows), schema.slices, level, kind, self.pool, report
             )
         return self.selections[optimiser]
 
-    def problem(self, schema: Schema) -> Problem:
+    def problem(self, schema: Schema, kept: ndarray | None = None) -> Problem:
+        """Of the training rows, or of those `kept` among them."""
         x, level = schema.matrix(self.samples.inputs, self.split.train)
-        return Problem(x, self.samples.y[self.split.train] - level, self.split.splitter, self.seed)
+        whole = Problem(x, self.samples.y[self.split.train] - level, self.split.splitter, self.seed)
+        return whole if kept is None else whole.within(kept)
 
     @cached_property
-    def sign(self) -> int:
-        return kept_sign(self.samples.y[self.split.train], self.split.splitter.kind == "chronological")
+    def slips(self) -> ndarray:
+        """Each one's place among the training rows, and its column; the target is the last."""
+        config, train = self.experiment.config, self.split.train
+        if not (config.bp.tame and config.networks):
+            return np.empty((0, 2), int)
+        return find_slips(self.schema.encode(self.samples.inputs, train), self.samples.y[train], self.schema.lags)
+
+    @cached_property
+    def network_rows(self) -> ndarray | None:
+        """The training rows without slips; None if that is all of them."""
+        if not len(self.slips):
+            return None
+        x = self.schema.encode(self.samples.inputs, self.split.train)
+        return rows_without(self.slips, x, self.samples.y[self.split.train], self.schema.lags)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits.of(self.samples.y[self.split.train])
 
     def fit_all(self, names: tuple[str, ...]) -> dict[str, FittedMethod]:
         """Single networks train in the background, while the searches and the ensembles go on."""
@@ -97,13 +116,6 @@ class Bench:
         fitted = {name: self.fit(name) for name in sorted(names, key=singles.__contains__)}
         return {name: fitted[name] for name in names}
 
-    def fit(self, name: str) -> FittedMethod:
-        method, rows = self._uncalibrated(name), self.split.calibration
-        level = self.experiment.config.interval
-        if level and len(rows):
-            return replace(method, half_width=conformal_width(self.predict(method, rows) - self.samples.y[rows], level))
-        return method
-
     def predict(self, method: FittedMethod, rows: ndarray) -> ndarray:
         return method.predictor(self.samples.inputs, rows) if method.predictor else self.samples.latest[rows]
 
@@ -111,7 +123,9 @@ class Bench:
         if not (method.fitted and method.predictor):
             return None
         schema, ensemble = method.predictor.schema, method.fitted.ensemble
-        return TargetModel(self.samples.target, schema, ensemble, method.half_width, sign=self.sign)
+        y = self.samples.y[self.split.train]
+        measured = float(y.min()), float(y.max())
+        return TargetModel(self.samples.target, schema, ensemble, self.limits, method.half_width, measured=measured)
 
     def saved_model(self, method: FittedMethod) -> TargetModel | None:
         """With the outline of the training rows, which only a model that is kept needs."""
@@ -121,13 +135,13 @@ class Bench:
             self._supports[model.schema] = Support.of(model.schema.matrix(self.samples.inputs, rows)[0])
         return model and replace(model, support=self._supports[model.schema])
 
-    def _uncalibrated(self, name: str) -> FittedMethod:
+    def fit(self, name: str) -> FittedMethod:
         if method := Method.parse(name):
             fitter, schema = self.fitter(method.optimiser)
             fitted = fitter.fit(method)
-            return FittedMethod(Predictor(schema, fitted.ensemble.predict, self.sign), fitted=fitted)
+            return FittedMethod(Predictor(schema, fitted.ensemble.predict, self.limits), fitted=fitted)
         if name == "persistence":
             return FittedMethod(None)
         baseline = BASELINES[name]
         tuned = baseline.fit(self.problem(self.schema if baseline.learns_change else replace(self.schema, lags=0)))
-        return FittedMethod(Predictor(self.schema, tuned.predict, self.sign, baseline.learns_change), tuned=tuned)
+        return FittedMethod(Predictor(self.schema, tuned.predict, self.limits, baseline.learns_change), tuned=tuned)

@@ -26,7 +26,7 @@ def opening_notes(experiment: Experiment) -> list[Message]:
         if len(split.test) < FEW_TEST_ROWS and not (config.split.folds or config.split.separate or config.report.sweep):
             advice = "split.few_test_rows" if kind == "random" else "split.few_test_rows_in_order"
             notes.append(warn(advice, count=len(split.test)))
-        notes += twin_notes(samples, split, experiment.splitters[number])
+        notes += twin_notes(samples, split, experiment.splitters[number], config.split)
         trained = {name: values[split.train] for name, values in samples.inputs.items()}
         if constant := [name for name, values in trained.items() if (values == values[0]).all()]:
             notes.append(say("split.constant_inputs", names=listing(constant)))
@@ -37,7 +37,4 @@ def opening_notes(experiment: Experiment) -> list[Message]:
 
 
 def _sizes(split: Split) -> Message:
-    train, calibration, test = len(split.train), len(split.calibration), len(split.test)
-    if calibration:
-        return say("split.rows_with_calibration", train=train, calibration=calibration, test=test)
-    return say("split.rows", train=train, test=test)
+    return say("split.rows", train=len(split.train), test=len(split.test))

@@ -8,9 +8,8 @@ from pathlib import Path
 from ..messages.errors import UserError
 from ..messages.values import listing
 from ..runtime.ownership import digest
-from .folder import RunFolder
+from .folder import EARLIER, RunFolder
 
-EARLIER = "earlier"
 COPY_SECONDS = 0.2  # copying a folder spreads its files' times by about this much
 
 

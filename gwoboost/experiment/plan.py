@@ -39,7 +39,7 @@ class Experiment:
 
     def splits(self, target: int, seed: int) -> Iterator[Split]:
         """One, or one for each fold."""
-        return split_rows(self.dataset, target, self.splitters[target], self.config.split, self.config.interval, seed)
+        return split_rows(self.dataset, target, self.splitters[target], self.config.split, seed)
 
     @property
     def folds(self) -> int | None:

@@ -18,6 +18,7 @@ from ..messages.errors import UserError, require
 from ..messages.values import listing
 from ..model.loading import load_model
 from ..model.records import AlphaWolf
+from .intervals import calibration_folds
 from .plan import Experiment
 
 MAX_PACK_CELLS = 50_000_000
@@ -25,6 +26,13 @@ MAX_PACK_CELLS = 50_000_000
 
 def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None = None) -> Experiment:
     known = config.known_optimisers(optimisers)
+    check_methods(config, known)
+    experiment = Experiment(config, load_dataset(config.data, config.split), known)
+    check_splits(experiment, seeds)
+    return experiment
+
+
+def check_methods(config: Config, known: Optimisers) -> None:
     for method in config.networks.values():
         check_method(method, config, known)
     if config.search.start_from and "gwo" not in config.searches:
@@ -32,14 +40,22 @@ def prepare(config: Config, seeds: Sequence[int], optimisers: Optimisers | None 
     for name in BASELINES.keys() & config.methods:
         if extra := BASELINES[name].extra:
             require(extra, extra, name)
-    experiment = Experiment(config, load_dataset(config.data, config.split), known)
+
+
+def check_splits(experiment: Experiment, seeds: Sequence[int]) -> None:
+    """It also loads the wolves of search.start_from, once they are known not to leak."""
+    config = experiment.config
     checked = seeds[:1] if config.split.folds == "loo" else seeds  # whose seeds all have the same folds
     for number, samples in enumerate(experiment.dataset.samples):
         if config.search.start_from:
             experiment.saved[samples.target] = _saved_wolf(experiment, number, seeds)
-        rows = max(len(split.train) for seed in checked for split in experiment.splits(number, seed))
+        rows = 0
+        for seed in checked:
+            for split in experiment.splits(number, seed):
+                rows = max(rows, len(split.train))
+                if config.interval:
+                    calibration_folds(split.splitter, config.interval, seed)
         check_sizes(config, samples, rows)
-    return experiment
 
 
 def check_sizes(config: Config, samples: Samples, rows: int) -> None:
@@ -48,7 +64,7 @@ def check_sizes(config: Config, samples: Samples, rows: int) -> None:
         limit, cells = BASELINES[name].max_rows, BASELINES[name].max_cells
         if rows > limit or rows * inputs > cells:
             raise UserError("fit.too_many_rows", method=name, limit=limit, cells=cells, rows=rows, inputs=inputs)
-    sized = config.on(rows, inputs)
+    sized = config.with_designs(lambda design: design.on(rows, inputs))
     for design in [sized.bp, *sized.members] if config.networks else []:
         network = Network(inputs, design.fixed_hidden, design.activation)
         check_network_size(network, design, rows)
@@ -74,8 +90,7 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
         (split,) = experiment.splits(number, seed)
         # Counting copies lets a test row through whose searched twin is still a training row.
         gone = Counter(wolf.searched_rows.tolist()) - Counter(marks[split.train].tolist())
-        unseen = np.concatenate([split.test, split.calibration])
-        leaked = samples.rows[unseen][np.isin(marks[unseen], np.array(list(gone), marks.dtype))]
+        leaked = samples.rows[split.test][np.isin(marks[split.test], np.array(list(gone), marks.dtype))]
         if len(leaked):
             raise UserError("run.wolf_leaks", path=path, count=len(leaked), seed=seed, rows=listing(leaked, 5))
     return wolf

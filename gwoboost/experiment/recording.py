@@ -7,10 +7,10 @@ import numpy as np
 from numpy import ndarray
 
 from ..core.metrics import measure, rmse
-from ..core.search.base import Optimiser
+from ..core.search.base import Optimiser, SearchSpec
+from ..core.search.pso import ParticleSwarm
 from ..core.search.registry import OPTIMISERS
 from ..core.search.variants import VariedWolves
-from ..core.signs import with_sign
 from ..core.splitters.base import Splitter
 from ..fit.fitter import Fitted
 from ..fit.settings import Method
@@ -35,7 +35,7 @@ def parts_of(bench: Bench, splitter: Splitter) -> dict[str, stored.Part]:
     }
 
 
-def outside_of(bench: Bench) -> tuple[tuple[stored.Outside, ...], ndarray]:
+def outside_of(bench: Bench) -> tuple[tuple[stored.Cell, ...], ndarray]:
     """The test inputs farthest outside the training range, and which test rows have none well outside it."""
     rows, found = bench.split.test, []
     familiar = np.ones(len(rows), bool)
@@ -47,7 +47,19 @@ def outside_of(bench: Bench) -> tuple[tuple[stored.Outside, ...], ndarray]:
             farthest = np.argsort(-beyond)[:NAMED_CELLS]
             found += [(beyond[i], item.name, bench.samples.rows[rows[i]], values[i]) for i in farthest]
     worst = [cell for cell in sorted(found, reverse=True)[:NAMED_CELLS] if cell[0] > WELL_OUTSIDE]
-    return tuple(stored.Outside(name=name, row=int(row), value=value) for _, name, row, value in worst), familiar
+    return tuple(stored.Cell(name=name, row=int(row), value=value) for _, name, row, value in worst), familiar
+
+
+def slips_of(bench: Bench) -> tuple[stored.Cell, ...]:
+    samples = bench.samples
+    columns = [(item.name, samples.inputs[item.name]) for item in bench.schema.inputs for _ in item.fill]
+    columns.append((samples.target, samples.y))
+    cells = []
+    for place, column in bench.slips:
+        name, values = columns[column]
+        row = bench.split.train[place]
+        cells.append(stored.Cell(name=name, row=int(samples.rows[row]), value=values[row]))
+    return tuple(cells)
 
 
 def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[str, float]:
@@ -70,22 +82,24 @@ def outcome_of(bench: Bench, name: str, method: FittedMethod, familiar: ndarray)
         workings=_workings(bench, network, method.fitted, bench.model(method)) if network and method.fitted else None,
         tuning=stored.Tuning.model_validate(method.tuned) if method.tuned else None,
         half_width=method.half_width,
+        calibration=method.calibration,
         familiar_mse=float(np.mean(errors[familiar] ** 2)) if familiar.any() else None,
     )
 
 
-def identity_of(kind: type[Optimiser]) -> dict[str, Any]:
+def identity_of(kind: type[Optimiser], spec: SearchSpec) -> dict[str, Any]:
     """By the class itself, since its name proves nothing."""
     if VariedWolves in kind.__bases__ and issubclass(kind, VariedWolves):
         return {"algorithm": "gwo", "variant": asdict(kind.variant)}
-    return {"algorithm": next((name for name, known in OPTIMISERS.items() if known is kind), None)}
+    algorithm = next((name for name, known in OPTIMISERS.items() if known is kind), None)
+    return {"algorithm": algorithm, "constants": ParticleSwarm.constants(spec) if kind is ParticleSwarm else {}}
 
 
 def searches_of(bench: Bench) -> dict[str, stored.Search]:
     spec = bench.experiment.config.search
     return {
         name: stored.Search(
-            **identity_of(bench.experiment.optimisers[name]),
+            **identity_of(bench.experiment.optimisers[name], spec),
             space=space_for(spec.over).name,
             settings={key: getattr(spec, key) for key in ("population", "iterations", "bound", "epochs")},
             facts=catch.facts,
@@ -110,7 +124,7 @@ def _predicted(bench: Bench, method: FittedMethod, rows: ndarray) -> stored.Pred
     values, width = bench.predict(method, rows), method.half_width
     if width is None:
         return stored.Predicted(values=values)
-    lower, upper = interval(values, width, bench.sign)
+    lower, upper = interval(values, width, bench.limits)
     return stored.Predicted(values=values, lower=lower, upper=upper)
 
 
@@ -131,9 +145,8 @@ def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel |
         optimiser=method.optimiser,
         networks=networks,
         curve=curve,
-        held=fitted.held,
+        held=fitted.held if bench.network_rows is None else bench.network_rows[fitted.held],
         boosting=boosting,
-        tamed_cells=bench.fitter(method.optimiser)[0].tamed_cells,
     )
 
 
@@ -142,7 +155,9 @@ def _boosting(bench: Bench, method: Method, fitted: Fitted, model: TargetModel) 
     for rows in (train[:: len(train) // STAGE_ROWS + 1], bench.split.test):
         x, level = model.schema.matrix(bench.samples.inputs, rows)
         actual, outputs = bench.samples.y[rows] - level, ensemble.outputs(x)
-        wholes = (with_sign(level + stage, model.sign, level) for stage in ensemble.stages(outputs))
+        wholes = (
+            model.limits.clip(level + stage, level if model.schema.lags else None) for stage in ensemble.stages(outputs)
+        )
         stages.append([rmse(bench.samples.y[rows], predicted) for predicted in wholes])
     errors = abs(outputs - actual)
     return stored.Boosting(

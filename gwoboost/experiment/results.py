@@ -33,6 +33,7 @@ class Results:
     config: Config
     trials: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
     fits: dict[str, list[tuple[Job, TargetTrial]]] = field(default_factory=lambda: defaultdict(list))  # and each fold
+    mean_errors: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
     _row_losses: dict[tuple[str, str, str], Any] = field(default_factory=lambda: defaultdict(float))
 
     @classmethod
@@ -48,6 +49,7 @@ class Results:
                     if part.target == target
                 }
                 results.fits[target] += [(job, _without_rows(part)) for job, part in folds.items()]
+                results.mean_errors[target].append(_error_of_the_mean(list(folds.values())))
                 results._add(pooled(list(folds.values())))
         return results
 
@@ -186,6 +188,12 @@ class Results:
                 for name in work[optimiser]:
                     work[optimiser][name] += getattr(search, name)
         return dict(work)
+
+
+def _error_of_the_mean(folds: list[TargetTrial]) -> float:
+    """The test RMSE of predicting the training rows' mean."""
+    errors = np.concatenate([fold.parts["test"].actual - fold.parts["train"].actual.mean() for fold in folds])
+    return float(np.sqrt(np.mean(errors**2)))
 
 
 def _by_unit(losses: ndarray, units: ndarray | None) -> ndarray:

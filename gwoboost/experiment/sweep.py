@@ -98,7 +98,7 @@ class Sweep:
             (split,) = experiment.splits(number, base.seed)
             for fold in split.splitter.folds(count, stream(base.seed, "sweep")):
                 fitted, held = fold.of(split.train)
-                folds.append((number, Split(fitted, held[:0], held, split.splitter.within(fold.fitted))))
+                folds.append((number, Split(fitted, held, split.splitter.within(fold.fitted))))
             for config in configs:
                 check_method(config.networks[config.main_method], config, experiment.optimisers)
                 check_sizes(config, samples, len(split.train))

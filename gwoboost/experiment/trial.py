@@ -13,12 +13,14 @@ from ..fit.settings import Progress, unheard
 from ..fit.spaces.registry import space_for
 from ..model.records import AlphaWolf, Model, TargetModel
 from ..runtime.pools import Pool, one_thread
+from ..stored.models import Limits
 from ..stored.trials import TargetTrial, Trial
 from .backtest import backtest
 from .explaining import explain
+from .intervals import calibrate
 from .methods import Bench
 from .plan import ALPHA_WOLF, Experiment, Job
-from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of
+from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of, slips_of
 
 
 def run_trial(
@@ -41,12 +43,12 @@ def run_trial(
 
 
 def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, progress: Progress) -> Model:
-    """No row is left to calibrate on, so each target's intervals are as wide as those that were scored."""
-    config, targets, none = experiment.config, [], np.arange(0)
+    """Each target's intervals are as wide as those that were scored."""
+    config, targets = experiment.config, []
     with one_thread():
         for number, splitter in enumerate(experiment.splitters):
             bench = _bench(
-                experiment, number, Split(np.arange(len(splitter)), none, none, splitter), config.seed, pool, progress
+                experiment, number, Split(np.arange(len(splitter)), np.arange(0), splitter), config.seed, pool, progress
             )
             targets.append(bench.saved_model(replace(bench.fit(config.main_method), half_width=half_widths[number])))
     return replace(_whole_model(experiment, config.main_method, list(filter(None, targets))), refitted=True)
@@ -64,14 +66,18 @@ def _bench(
 def _run_target(bench: Bench, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
     config, samples, split = bench.experiment.config, bench.samples, bench.split
     methods = bench.fit_all(config.methods)
+    if config.interval:
+        width, calibration = calibrate(bench, config.main_method, config.interval)
+        methods[config.main_method] = replace(methods[config.main_method], half_width=width, calibration=calibration)
     outside, familiar = outside_of(bench)
     trial = TargetTrial(
         target=samples.target,
-        sizes={"train": len(split.train), "calibration": len(split.calibration), "test": len(split.test)},
+        sizes={"train": len(split.train), "test": len(split.test)},
         parts=parts_of(bench, splitter),
-        sign=bench.sign,
+        limits=Limits.model_validate(bench.limits),
         grouped=splitter.units is not None,
         outside=outside,
+        slips=slips_of(bench),
         variance=float(samples.y[split.train].var()),
         constant=tuple(item.name for item in bench.schema.inputs if item.constant),
         outcomes={name: outcome_of(bench, name, method, familiar) for name, method in methods.items()},
@@ -110,6 +116,6 @@ def _whole_model(experiment: Experiment, name: str, targets: list[TargetModel]) 
         lettered=dataset.lettered,
         habits=dataset.habits,
         series=replace(dataset.series, known_ahead=known_ahead),
-        interval=experiment.config.interval,
+        interval=None if targets[0].half_width is None else experiment.config.interval,
         targets=tuple(targets),
     )

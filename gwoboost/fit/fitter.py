@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import cycle, islice
 
 import numpy as np
 from numpy import ndarray
@@ -15,6 +16,7 @@ from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.pools import Pool
+from .leave_one_out import with_chosen_decay
 from .networks import Lesson, TrainedNetwork, Workshop
 from .problem import Problem
 from .searching import Catch, hunt
@@ -60,49 +62,43 @@ class Fitter:
             held, training = self._begun.pop(method)
             ((_, network),) = training
             return Fitted(network.alone, [network], held)
-        plans, count = self._plans(method), self.settings.boost.learners
+        count = self.settings.boost.learners
         if count == "auto":
-            count = self._best_count(method, plans)
-        return self._boosted(method, plans, count, np.arange(len(self.problem.y)))
+            count = self._best_count(method)
+        return self._boosted(method, count, np.arange(len(self.problem.y)))
 
     def begin(self, method: Method) -> None:
         """Sets a worker training a single network, which `fit` collects."""
         if method not in self._begun:
-            (plan,) = self._plans(method)
+            (plan,) = self._plans(method, 1)
             fold = self.problem.stopping_fold(plan.design.held_share)
             lesson = Lesson(plan, fold, None, stream(self.problem.seed, "bp"))
             self._begun[method] = fold.held, self._workshop.train_all([lesson], self.pool)
 
     @cached_property
-    def seen(self) -> Problem:
-        """The rows as the networks see them."""
-        return self.problem.tamed() if self.settings.bp.tame else self.problem
-
-    @cached_property
     def _sized(self) -> Settings:
-        return self.settings.on(len(self.problem.y), int((np.ptp(self.problem.x, axis=0) > 0).sum()))
-
-    @cached_property
-    def tamed_cells(self) -> int:
-        pairs = ((self.seen.x, self.problem.x), (self.seen.y, self.problem.y))
-        return sum(int((seen != given).sum()) for seen, given in pairs if seen is not given)
+        """With each `auto` of the networks worked out."""
+        rows, inputs = len(self.problem.y), int((np.ptp(self.problem.x, axis=0) > 0).sum())
+        return self.settings.with_designs(lambda design: with_chosen_decay(design.on(rows, inputs), self.problem))
 
     @cached_property
     def _workshop(self) -> Workshop:
-        return Workshop(self.seen)
+        return Workshop(self.problem)
 
     @cached_property
     def _space(self) -> Space:
-        return space_for(self.settings.search.over).on(self.seen, self._sized)
+        return space_for(self.settings.search.over).on(self.problem, self._sized)
 
-    def _plans(self, method: Method) -> list[Plan]:
-        """For an ensemble, they are taken in turn."""
+    def _plans(self, method: Method, count: int) -> list[Plan]:
         check_method(method, self.settings, self.optimisers)
         if method.optimiser is None:
-            return [Plan(design) for design in (self._sized.members if method.ensemble else [self._sized.bp])]
+            designs = self._sized.members if method.ensemble else [self._sized.bp]
+            return [Plan(design) for design in islice(cycle(designs), count)]
         space = self._space
         catch = self._search(space, method.optimiser)
-        return space.learners(catch.position, catch.leaders) if method.ensemble else [space.decode(catch.position)]
+        if method.ensemble:
+            return space.learners(catch.position, catch.leaders, count)
+        return [space.decode(catch.position)]
 
     def _search(self, space: Space, optimiser: str) -> Catch:
         if optimiser not in self.catches:
@@ -111,13 +107,14 @@ class Fitter:
             self.catches[optimiser] = hunt(space, self.optimisers[optimiser], rng, self.pool, report)
         return self.catches[optimiser]
 
-    def _boosted(self, method: Method, plans: list[Plan], count: int, rows: ndarray) -> Fitted:
-        problem, spec = self.seen, self.settings.boost
+    def _boosted(self, method: Method, count: int, rows: ndarray) -> Fitted:
+        problem, spec = self.problem, self.settings.boost
         splitter, stage = problem.splitter.within(rows), say("progress.method", method=str(method))
+        plans = self._plans(method, count)
         networks: list[TrainedNetwork] = []
 
         def lesson(number: int, weights: ndarray) -> Lesson:
-            plan, rng = plans[number % len(plans)], stream(problem.seed, "learner", number)
+            plan, rng = plans[number], stream(problem.seed, "learner", number)
             if spec.sampling == "resample":
                 return Lesson(plan, splitter.resample(weights, plan.design.held_share, rng).of(rows), None, rng)
             in_loss = np.zeros(len(problem.y))
@@ -147,12 +144,12 @@ class Fitter:
         )
         return Fitted(ensemble, networks, rows[:0], rounds, equal_votes)
 
-    def _best_count(self, method: Method, plans: list[Plan]) -> int:
+    def _best_count(self, method: Method) -> int:
         """Boost on most of the training rows, and see how many learners predict the rest best."""
-        problem = self.seen
+        problem = self.problem
         fitted, held = problem.splitter.hold_share(AUTO_SHARE, stream(problem.seed, "learners"))
         if not len(held):
             return 1
-        ensemble = self._boosted(method, plans, AUTO_LEARNERS, fitted).ensemble
+        ensemble = self._boosted(method, AUTO_LEARNERS, fitted).ensemble
         stages = ensemble.stages(ensemble.outputs(problem.x[held]))
         return 1 + int(np.argmin([rmse(problem.y[held], predicted) for predicted in stages]))

@@ -6,7 +6,6 @@ from numpy import ndarray
 
 from ..core.splitters.base import Fold, Splitter
 from ..core.streams import stream
-from ..core.taming import tamed
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,6 @@ class Problem:
         if len(rows) == len(self.y):
             return self
         return replace(self, x=self.x[rows], y=self.y[rows], splitter=self.splitter.within(rows))
-
-    def tamed(self) -> "Problem":
-        return replace(self, x=tamed(self.x), y=tamed(self.y))
 
     def stopping_fold(self, share: float) -> Fold:
         """One holdout serves plain BP, the search and the searched network."""

@@ -39,10 +39,10 @@ class Settings:
     search: SearchSpec = field(default_factory=SearchSpec)
     boost: BoostSpec = field(default_factory=BoostSpec)
 
-    def on(self, rows: int, inputs: int) -> "Settings":
-        """With each `auto` of the networks worked out."""
-        members = self.boost.members and tuple(asdict(member.on(rows, inputs)) for member in self.members)
-        return Settings(bp=self.bp.on(rows, inputs), search=self.search, boost=replace(self.boost, members=members))
+    def with_designs(self, settle: Callable[[BPSpec], BPSpec]) -> "Settings":
+        """With `settle` applied to the network and to each of boost.members."""
+        members = self.boost.members and tuple(asdict(settle(member)) for member in self.members)
+        return Settings(bp=settle(self.bp), search=self.search, boost=replace(self.boost, members=members))
 
     @property
     def members(self) -> list[BPSpec]:

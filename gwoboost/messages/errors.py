@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
+from numbers import Integral
 from typing import Any
 
 from .values import Message
@@ -35,3 +36,9 @@ def concerning(place: object) -> Iterator[None]:
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
         raise UserError("common.needs_extra", purpose=purpose, extra=extra)
+
+
+def check_count(name: str, value: object, least: int, most: int) -> None:
+    """For an argument of a Python function."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise UserError("common.bad_count", name=name, value=repr(value), least=least, most=most)

@@ -153,24 +153,34 @@ def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) 
         any_input |= ~missing
         if is_feature:
             lagged = model.series.lags and item.name not in model.series.known_ahead
-            kind = "predict.filled" if model.impute else "predict.missing_earlier" if lagged else "predict.missing"
-            result.remark(rows[missing], say(kind, name=item.name))
+            if not model.impute:
+                result.remark(
+                    rows[missing], say("predict.missing_earlier" if lagged else "predict.missing", name=item.name)
+                )
         else:
             result.remark(rows[missing & usable], say("predict.no_history", target=part.target))
         usable &= ~missing | (model.impute and is_feature)
         if item.categories is None:
             usable &= ~np.isinf(column)
             result.outside[rows[(column < item.low) | (column > item.high)]] = True
-        else:
-            unseen = (item.codes(column) < 0) & ~missing
-            for category in sorted(set(column[unseen])):
-                result.remark(
-                    rows[unseen & (column == category)], say("predict.unseen", name=item.name, value=category)
-                )
     chosen = np.flatnonzero(usable & any_input)
+    result.remark(rows[usable & ~any_input], say("predict.no_inputs"))
+    _remark_on_stand_ins(part, frame, chosen, result)
     if len(chosen):
         encoded = part.schema.encode(frame, chosen)
         result.values[part.target][rows[chosen]] = part.predict.of_encoded(encoded)
         if part.support:
             strange = part.support.distance(part.schema.relative(encoded)[0]) > part.support.limit
             result.remark(rows[chosen][strange & ~result.outside[rows[chosen]]], say("predict.unlike"))
+
+
+def _remark_on_stand_ins(part: TargetModel, frame: Frame, chosen: ndarray, result: Prediction) -> None:
+    """For the `chosen` rows, which get a prediction."""
+    rows = result.timeline.positions[chosen]
+    for item in part.schema.inputs:
+        column = frame[item.name][chosen]
+        missing = absent(column)
+        result.remark(rows[missing], say("predict.filled", name=item.name))
+        if item.categories is not None:
+            for category in sorted(set(column[(item.codes(column) < 0) & ~missing])):
+                result.remark(rows[column == category], say("predict.unseen", name=item.name, value=category))

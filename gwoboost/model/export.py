@@ -22,6 +22,7 @@ _OUTPUT_STEPS = {
     "bypass": "f = f + bypass' * x",
     "log_ceiling": "f = exp(min(f, log_ceiling))",
 }
+_BOUNDS = {"y_floor": ("max", ">="), "y_ceiling": ("min", "<=")}
 _COMBINING = {
     "median": "the smallest f at which the votes of the members with f or less reach half of sum(votes)",
     "mean": "sum(votes .* f) / sum(votes)",
@@ -50,8 +51,7 @@ def _groups(part: TargetModel) -> dict[str, dict[str, Any]]:
     }
     if schema.lags:
         whole |= {"lags": schema.lags, "level_low": schema.inputs[0].low, "level_high": schema.inputs[0].high}
-    if part.sign:
-        whole["sign"] = part.sign
+    whole |= _limits(part)
     if part.half_width is not None:
         whole["half_width"] = part.half_width
     groups = {"model": whole, **members}
@@ -110,14 +110,19 @@ def _formula(part: TargetModel, present: set[str]) -> list[str]:
     steps.append(f"prediction = {_COMBINING[part.ensemble.combine]}")
     if part.schema.lags:
         steps.append("prediction = prediction + level")
-    bound = "max" if part.sign > 0 else "min"
-    if part.sign:
-        steps.append("if sign * level >= 0: " * bool(part.schema.lags) + f"prediction = {bound}(prediction, 0)")
+    bounds = [(name, *_BOUNDS[name]) for name in _limits(part)]
+    for name, function, within in bounds:
+        condition = f"if level {within} {name}: " if part.schema.lags else ""
+        steps.append(f"{condition}prediction = {function}(prediction, {name})")
     if part.half_width is not None:
         steps.append("The interval is prediction - half_width to prediction + half_width.")
-    if part.half_width is not None and part.sign:
-        steps.append(f"if sign * prediction >= 0: interval = {bound}(interval, 0)")
+        for name, function, within in bounds:
+            steps.append(f"if prediction {within} {name}: interval = {function}(interval, {name})")
     return steps
+
+
+def _limits(part: TargetModel) -> dict[str, float]:
+    return {f"y_{name}": limit for name, limit in vars(part.limits).items() if limit is not None}
 
 
 def sheet_of(values: dict[str, Any]) -> SheetRows:

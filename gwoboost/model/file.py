@@ -7,13 +7,14 @@ from typing import Any
 from numpy import ndarray
 
 from ..core.learner import Ensemble, Member
+from ..core.limits import Limits
 from ..core.network import Network
 from ..core.scaling import Encoder, TargetScale
 from ..data.read.spec import Habits
 from ..data.schema import Input, Schema
 from ..data.series import Series
 from ..data.times import Clock
-from ..stored import archive, format1, models
+from ..stored import archive, format1, format2, models
 from ..stored.base import Record
 from .records import AlphaWolf, Model, TargetModel
 from .support import Support
@@ -25,6 +26,7 @@ CLASSES: dict[type[Record], Callable[..., Any]] = {
     models.Ensemble: Ensemble,
     models.Habits: Habits,
     models.Input: Input,
+    models.Limits: Limits,
     models.Member: Member,
     models.Model: Model,
     models.Network: Network,
@@ -42,7 +44,7 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def read_model(path: Path) -> Model:
-    return _built(archive.load(path, models.Model, format1.model), {})
+    return _built(archive.load(path, models.Model, [format1.model, format2.model]), {})
 
 
 def _built(value: Any, encoders: dict[tuple[int, ...], Encoder]) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numpy import ndarray
 
-from ..core.signs import with_sign
+from ..core.limits import Limits
 from ..data.schema import Schema
 from ..data.series import Frame
 
@@ -14,7 +14,7 @@ from ..data.series import Frame
 class Predictor:
     schema: Schema
     function: Callable[[ndarray], ndarray]  # of the schema's relative inputs
-    sign: int = 0
+    limits: Limits
     learns_change: bool = True  # in a series; otherwise it sees the lags as they are
 
     def __call__(self, frame: Frame, rows: ndarray) -> ndarray:
@@ -23,8 +23,8 @@ class Predictor:
     def of_encoded(self, encoded: ndarray) -> ndarray:
         x, level = self.schema.relative(encoded)
         values = level + self.function(x) if self.learns_change else self.function(encoded)
-        return with_sign(values, self.sign, level)
+        return self.limits.clip(values, level if self.schema.lags else None)
 
 
-def interval(values: ndarray, half_width: ndarray | float, sign: int) -> tuple[ndarray, ndarray]:
-    return with_sign(values - half_width, sign, values), with_sign(values + half_width, sign, values)
+def interval(values: ndarray, half_width: ndarray | float, limits: Limits) -> tuple[ndarray, ndarray]:
+    return limits.clip(values - half_width, values), limits.clip(values + half_width, values)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numpy import ndarray
 
 from ..core.learner import Ensemble
+from ..core.limits import Limits
 from ..data.read.spec import Habits
 from ..data.schema import Input, Schema
 from ..data.series import Series
@@ -26,14 +27,15 @@ class TargetModel:
     target: str
     schema: Schema
     ensemble: Ensemble
+    limits: Limits
     half_width: float | None = None  # of the prediction interval
     alpha: AlphaWolf | None = None
-    sign: int = 0  # that predictions are kept to
     support: Support | None = None
+    measured: tuple[float, float] | None = None  # the lowest and highest training targets
 
     @property
     def predict(self) -> Predictor:
-        return Predictor(self.schema, self.ensemble.predict, self.sign)
+        return Predictor(self.schema, self.ensemble.predict, self.limits)
 
 
 @dataclass(frozen=True)

@@ -26,12 +26,16 @@ class Region:
     rules: list[Rule]  # over the numeric inputs and then the targets, apart from plain bounds
 
     @classmethod
-    def of(cls, inputs: Sequence[Input], targets: list[str], texts: Sequence[str], past_the_range: bool) -> "Region":
+    def of(
+        cls, inputs: Sequence[Input], targets: dict[str, float], texts: Sequence[str], past_the_range: bool
+    ) -> "Region":
+        """`targets` gives the range of each, or 0 if that is unknown."""
         numeric = [item for item in inputs if item.categories is None]
         categories = {item.name: item.categories for item in inputs if item.categories is not None}
         names = [item.name for item in numeric]
         low, high = np.array([item.low for item in numeric]), np.array([item.high for item in numeric])
-        reader = RuleReader([*names, *targets], np.append(low, [-np.inf] * len(targets)), categories)
+        lows = np.append(low, [-np.inf] * len(targets))
+        reader = RuleReader([*names, *targets], lows, np.append(high - low, list(targets.values())), categories)
         choices, rules = {name: list(values) for name, values in categories.items()}, []
         for text in texts:
             if allowed := reader.category_rule(text):
@@ -99,7 +103,9 @@ class Region:
                 push = -excess[:, None] * rule.factors * weights
                 push[((push < 0) & (x <= self.low)) | ((push > 0) & (x >= self.high))] = 0
                 reach = push @ rule.factors
-                moving = (reach != 0) & (abs(excess) > 1e-12 * (1 + abs(rule.limit)))
+                moving = (reach != 0) & (
+                    abs(excess) > 1e-12 * (abs(rule.factors) @ (self.high - self.low) + abs(rule.limit))
+                )
                 if moving.any():
                     x[moving] = (x[moving] - push[moving] * (excess[moving] / reach[moving])[:, None]).clip(
                         self.low, self.high

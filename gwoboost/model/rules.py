@@ -15,7 +15,7 @@ from ..messages.errors import UserError, concerning
 from ..messages.values import listing, suggest
 
 MAX_LENGTH = 1000
-STRICT_MARGIN = 1e-5  # of a rule's largest number, so that age < 28 leaves 28 out
+STRICT_MARGIN = 1e-6  # of the range of what a rule limits, so that age < 28 leaves 28 out
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-", "÷": "/"})
 
 
@@ -33,6 +33,7 @@ class Rule:
 class RuleReader:
     names: list[str]  # of the numbers that a rule may use
     lows: ndarray  # the least that each can be
+    spans: ndarray  # how far each ranges
     categories: dict[str, tuple[str, ...]]
 
     def category_rule(self, text: str) -> tuple[str, set[str]] | None:
@@ -67,7 +68,9 @@ class RuleReader:
             name = found[0] if found[0] in self.names else spellings[key(found[0])]
             return f" _{self.names.index(name)} "
 
-        text = re.sub(rf"(?<![^\W\d])(?<!\.)(?:{known})(?![\w.])", placeholder, text, flags=re.I).translate(_SIGNS)
+        exponent = r"(?<=\d)e[-+]\d"  # 2e-6 is a number, even beside a column called E
+        name = rf"(?<![^\W\d])(?<!\.)(?!{exponent})(?:{known})(?![\w.])"
+        text = re.sub(name, placeholder, text, flags=re.I).translate(_SIGNS)
         if unknown := re.search(r"(?<![\w.])[^\W\d_]\w*", text):
             raise UserError(
                 "optimise.no_name", name=unknown[0], hint=suggest(unknown[0], [*self.names, *self.categories])
@@ -84,7 +87,8 @@ class RuleReader:
             difference *= -1 if isinstance(sign, ast.Gt | ast.GtE) else 1
             if not difference[:-1].any() or not np.isfinite(difference).all():
                 raise UserError("optimise.not_a_rule")
-            margin = STRICT_MARGIN * abs(difference).max() * isinstance(sign, ast.Lt | ast.Gt)
+            span = abs(difference[:-1]) @ self.spans or abs(difference[-1]) or 1
+            margin = STRICT_MARGIN * span if isinstance(sign, ast.Lt | ast.Gt) else 0
             yield Rule(text, difference[:-1], -float(difference[-1] + margin), isinstance(sign, ast.Eq))
 
     def _fraction(self, node: ast.expr) -> tuple[ndarray, ndarray]:

@@ -68,7 +68,7 @@ def _new_columns(model: Model, result: Prediction) -> dict[str, np.ndarray]:
         if part.half_width is not None:
             recursive = result.recursive[part.target]
             width = np.where(recursive, np.nan, part.half_width)
-            columns[f"lower_{part.target}"], columns[f"upper_{part.target}"] = interval(values, width, part.sign)
+            columns[f"lower_{part.target}"], columns[f"upper_{part.target}"] = interval(values, width, part.limits)
             result.remark(np.flatnonzero(recursive), say("predict.no_interval"))
     if result.remarks:
         columns["note"] = _note_column(result)

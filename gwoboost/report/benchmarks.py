@@ -25,7 +25,7 @@ SIDE_BY_SIDE = 8  # optimisers in one table
 
 def benchmark_report(results: BenchmarkResults, config: Config, fonts: Fonts) -> Document:
     benchmark = results.benchmark
-    identities = {name: identity_of(kind) for name, kind in benchmark.optimisers.items()}
+    identities = {name: identity_of(kind, benchmark.spec) for name, kind in benchmark.optimisers.items()}
     setup = say(
         "method.functions",
         optimisers=listed(

@@ -1,13 +1,14 @@
 """What went wrong in training, and the settings that would help this run."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..config.schema import Config
 from ..core.train.spec import SECOND_ORDER, reads
 from ..experiment.results import Results
-from ..messages.values import Message, listing, say, warn
-from ..stored.trials import Boosting, Outcome, TargetTrial
+from ..fit.spaces.registry import space_for
+from ..messages.values import Listing, Message, listing, say, warn
+from ..stored.trials import Boosting, Cell, Outcome, TargetTrial
 from .naming import titles
 
 FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
@@ -39,13 +40,16 @@ def diagnosis(results: Results) -> list[Message]:
                     who=who if len(results.trials) > 1 else titles(methods),
                     fault=say(f"diagnosis.{fault}"),
                     often=say("diagnosis.often") if len(trials) > 1 else "",
-                    remedy=_cells(results, trial)
+                    remedy=say("diagnosis.check_cells", cells=_cells(results, trial.outside, table=-1))
                     if fault == "outside"
                     else _remedy(fault, results.config, trial, methods[0]),
                 )
             )
         if _cluttered(results, results.trials[target][0]):
             found.append(warn("diagnosis.cluttered", target=target))
+        if slips := dict.fromkeys(cell for _, trial in fits for cell in trial.slips):
+            cells = _cells(results, sorted(slips, key=lambda cell: cell.row), table=0)
+            found.append(warn("diagnosis.slips", cells=cells, count=len(slips)))
     return found
 
 
@@ -100,14 +104,15 @@ def _wide_gap(train: float, test: float, variance: float) -> bool:
     return test > GAP_RATIO**2 * train and test - train > GAP_SHARE * variance
 
 
-def _cells(results: Results, trial: TargetTrial) -> Message:
+def _cells(results: Results, found: Sequence[Cell], table: int) -> Listing:
     data, cells = results.config.data, []
-    letters = {column.name: column.column for column in results.folder.record.tables[-1].columns}
-    for cell in trial.outside:
-        addressable = cell.name in letters and not (data.transpose or data.lags)
+    letters = {column.name: column.column for column in results.folder.record.tables[table].columns}
+    for cell in found:
+        lagged = data.lags and cell.name not in [*results.trials, *data.known_ahead]
+        addressable = cell.name in letters and not (data.transpose or data.unroll or lagged)
         place = f"{letters[cell.name]}{cell.row}" if addressable else say("diagnosis.row", row=cell.row)
         cells.append(say("diagnosis.cell", place=place, name=cell.name, value=cell.value))
-    return say("diagnosis.check_cells", cells=listing(cells))
+    return listing(cells)
 
 
 def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Message:
@@ -122,7 +127,8 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
         case "diverged":
             lower, higher, others = ["bp.rate"] if reads(design["trainer"], "rate") else [], ["bp.epochs"], lm
         case "stalled":
-            higher = ["search.epochs", "search.population", "search.bound"]
+            higher = ["search.epochs", "search.population"]
+            higher += ["search.bound"] if space_for(config.search.over).bounded else []
         case "boosting_hurt":
             lower = ["boost.rate", "boost.learners"]
             others = ["boost.sampling: weights"] if config.boost.sampling == "resample" else []

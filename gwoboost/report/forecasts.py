@@ -28,7 +28,7 @@ def forecast_chart(model: Model, result: Prediction, fonts: Fonts) -> Chart | No
             traces.append(Trace("line", fonts.label("forecast"), x[end:], predicted[end:], 0))
             direct = end + np.flatnonzero(~result.recursive[part.target][timeline.positions[span]][end:])
             if part.half_width is not None and len(direct) > 1:  # a recursive forecast has no interval
-                low, high = interval(predicted[direct], part.half_width, part.sign)
+                low, high = interval(predicted[direct], part.half_width, part.limits)
                 label = fonts.label("band", level=100 * (model.interval or 0))
                 traces.append(Trace("band", label, x[direct], (low + high) / 2, 0, (high - low) / 2))
             name, unit = split_unit(part.target)

@@ -1,6 +1,6 @@
 """The tables of errors and tests, for the console and the documents alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -45,9 +45,9 @@ def metric_table(subject: Subject, part: str, name: Namer) -> ReportTable:
     return ReportTable(subject.caption(part, **facts), header, list(zip(*columns, strict=True)), bold=frozenset(bold))
 
 
-def _summarised(subject: Subject, metric: str, part: str) -> tuple[np.ndarray, list[str]]:
+def _summarised(subject: Subject, metric: str, part: str, methods: Sequence[str] = ()) -> tuple[np.ndarray, list[str]]:
     results = subject.results
-    values = np.array([results.by_seed(subject.target, method, metric, part) for method in results.methods])
+    values = np.array([results.by_seed(subject.target, method, metric, part) for method in methods or results.methods])
     with np.errstate(invalid="ignore"):
         spreads = values.std(axis=1, ddof=1) if results.many_seeds else None
     return values.mean(axis=1), column(
@@ -56,8 +56,9 @@ def _summarised(subject: Subject, metric: str, part: str) -> tuple[np.ndarray, l
 
 
 def interval_table(subject: Subject, name: Namer) -> ReportTable:
-    methods = subject.results.methods
-    (shares, coverages), (_, widths) = (_summarised(subject, metric, "test") for metric in ("coverage", "width"))
+    methods = [name for name, outcome in subject.first.outcomes.items() if outcome.half_width is not None]
+    shares, coverages = _summarised(subject, "coverage", "test", methods)
+    _, widths = _summarised(subject, "width", "test", methods)
     level, coverage = 100 * (subject.results.config.interval or 0), 100 * shares[methods.index(subject.main)]
     header = [say("label.method"), say("label.coverage"), metric_title("width", subject.unit)]
     rows = list(zip(map(name, methods), coverages, widths, strict=True))

@@ -1,6 +1,6 @@
 """The run's numbers as CSV files and as the sheets of one workbook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product, repeat, zip_longest
 from pathlib import Path
 from typing import Any
@@ -119,7 +119,9 @@ def horizon_table(results: Results) -> pd.DataFrame:
                 "mae": sums.absolutes / counts,
                 "mape": 100 * sums.shares / counts,
             }
-            frames.append(pd.DataFrame({"method": method, **where, "step": np.arange(len(counts)) + 1, **errors}))
+            frames.append(
+                pd.DataFrame({"method": method, **where, "step": np.arange(len(counts)) + trial.first_step, **errors})
+            )
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
@@ -131,7 +133,10 @@ def _prediction_header(results: Results) -> list[str]:
 def _prediction_rows(trial: TargetTrial, target: str, seed: int, part: str, method: str) -> Iterator[Sequence[Any]]:
     rows, predicted = trial.parts[part], trial.outcomes[method].predicted[part]
     columns = [rows.rows, rows.actual, predicted.values, predicted.lower, predicted.upper]
-    cells = [column.tolist() for column in columns if column is not None]
+    cells: list[Iterable[Any]] = [column.tolist() for column in columns if column is not None]
+    has_bounds = any(outcome.half_width is not None for outcome in trial.outcomes.values())
+    if has_bounds and predicted.lower is None:
+        cells += [repeat(""), repeat("")]
     return zip(*map(repeat, (method, target, seed, part)), *cells, strict=False)
 
 

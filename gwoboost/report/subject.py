@@ -45,7 +45,10 @@ class Subject:
         results, seed = self.results, self.results.seeds[0]
         folded, several = results.config.split.folds, len(results.trials) > 1
         seeds = say("label.runs", seeds=len(results.seeds))
-        runs = say("label.folds", folds=len(self.fits)) if folded else seeds
+        runs = seeds
+        if folded:
+            folds = say("label.folds", folds=len(self.fits) // len(results.seeds))
+            runs = say("label.runs_of_folds", runs=seeds, folds=folds) if results.many_seeds else folds
         return {
             "target": split_unit(self.target)[0],
             "of": say("label.of_target", target=split_unit(self.target)[0]) if several else "",

@@ -9,6 +9,8 @@ from ..experiment.results import Results
 from ..messages.values import Message, listed, say
 from .naming import number, title, titles
 
+CLEARLY_LOWER = 0.9999  # a model that has collapsed to the mean differs from it by rounding
+
 
 def verdict(results: Results) -> list[Message]:
     sentences = [sentence for target in results.trials for sentence in judge(results, target)]
@@ -18,6 +20,10 @@ def verdict(results: Results) -> list[Message]:
 
 
 def judge(results: Results, target: str) -> Iterator[Message]:
+    of_the_mean = float(np.mean(results.mean_errors[target]))
+    if min(mean_rmse(results, target).values()) > CLEARLY_LOWER * of_the_mean:
+        name, unit = split_unit(target)
+        yield say("verdict.mean_unbeaten", target=name, rmse=number(of_the_mean, unit))
     yield lowest(results, target)
     yield from significance(results, target)
     first = results.trials[target][0]

@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from numbers import Integral
 from typing import Any
 
 from ..messages.errors import UserError
@@ -85,10 +86,14 @@ def _serve(lifeline: Any) -> None:
 
 @contextmanager
 def local_pool(jobs: int | None) -> Iterator[Pool]:
-    """`jobs` fresh processes; None means one for each core."""
+    """`jobs` fresh processes; None or -1 means one for each core."""
     import loky
 
-    size = min(jobs or loky.cpu_count(), 61)  # Windows cannot wait on more
+    if jobs in (None, -1):
+        jobs = loky.cpu_count()
+    if not isinstance(jobs, Integral) or jobs < 1:
+        raise UserError("run.bad_jobs", value=repr(jobs))
+    size = min(int(jobs), 61)  # Windows cannot wait on more
     if size == 1:
         yield Pool()
         return

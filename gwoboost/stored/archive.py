@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from tokenize import TokenError
@@ -48,7 +48,8 @@ def save(path: Path, record: Record, **extra: np.ndarray) -> None:
         np.savez(file, format=FORMAT, kind=f"gwoboost {type(record).__name__}", content=content.encode(), **arrays)
 
 
-def load(path: Path, kind: type[R], from_format1: Callable[[Any], Any] = dict) -> R:
+def load(path: Path, kind: type[R], migrations: Sequence[Callable[[Any], Any]] = ()) -> R:
+    """`migrations` lead from format 1 to 2, from 2 to 3, and so on."""
     what = say(f"files.{kind.__name__.lower()}")
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
@@ -58,7 +59,9 @@ def load(path: Path, kind: type[R], from_format1: Callable[[Any], Any] = dict) -
             if str(archive["kind"]) != f"gwoboost {kind.__name__}":
                 raise UserError("files.damaged", path=path, what=what)
             content = _content(archive)
-            return kind.model_validate(from_format1(content) if version == 1 else content)
+            for migrate in migrations[version - 1 :]:
+                content = migrate(content)
+            return kind.model_validate(content)
     except UserError:
         raise
     except FileNotFoundError:

@@ -6,7 +6,7 @@ change needs a new FORMAT and a migration; to rename a field in the code alone, 
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Record(BaseModel):

@@ -81,14 +81,20 @@ class Support(Record):
     limit: float
 
 
+class Limits(Record):
+    floor: float | None = None
+    ceiling: float | None = None
+
+
 class TargetModel(Record):
     target: str
     schema_: Schema = Field(alias="schema")  # pydantic has taken the plain name
     ensemble: Ensemble
     half_width: float | None
     alpha: AlphaWolf | None
-    sign: int = 0
+    limits: Limits
     support: Support | None = None
+    measured: tuple[float, float] | None = None
 
 
 class Clock(Record):

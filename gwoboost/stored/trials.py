@@ -5,6 +5,7 @@ from typing import Any
 from numpy import ndarray
 
 from .base import Record
+from .models import Limits
 
 
 class Part(Record):
@@ -59,7 +60,7 @@ class Workings(Record):
     curve: ndarray  # the first network's errors by epoch, on the scaled target
     held: ndarray  # positions among the training rows that stopped a single network and were never fitted
     boosting: Boosting | None
-    tamed_cells: int = 0
+    tamed_cells: int = 0  # that format 2 pulled in
 
 
 class Tuning(Record):
@@ -71,6 +72,13 @@ class Tuning(Record):
     rows: int
 
 
+class Calibration(Record):
+    """The cross-validation inside the training rows that gave an interval its width."""
+
+    folds: int
+    rows: int  # that were held out
+
+
 class Outcome(Record):
     predicted: dict[str, Predicted]  # by part: train, test
     metrics: dict[str, dict[str, float]]
@@ -78,12 +86,14 @@ class Outcome(Record):
     workings: Workings | None = None
     tuning: Tuning | None = None
     half_width: float | None = None  # of its intervals
+    calibration: Calibration | None = None
     familiar_mse: float | None = None  # on the test rows without those in the trial's `outside`
 
 
 class Search(Record):
     algorithm: str | None  # the built-in optimiser that ran; None for the user's own
     variant: dict[str, Any] | None = None  # of GWO, from `optimisers`
+    constants: dict[str, float] = {}  # of the optimiser, where they depend on the budget or the release
     space: str
     settings: dict[str, Any]  # population, iterations, bound and epochs
     facts: dict[str, Any]  # how the space scored positions on these rows
@@ -135,9 +145,7 @@ class Horizons(Record):
     shares: ndarray  # of the actual values; NaN where one is near zero
 
 
-class Outside(Record):
-    """A test input well outside the training range."""
-
+class Cell(Record):
     name: str
     row: int
     value: float
@@ -145,12 +153,14 @@ class Outside(Record):
 
 class TargetTrial(Record):
     target: str
-    sign: int = 0  # that predictions were kept to
+    limits: Limits  # that predictions were kept to
     grouped: bool = False  # whether some rows were kept together
-    outside: tuple[Outside, ...] = ()  # the farthest few
-    sizes: dict[str, int]  # train, calibration, test
+    outside: tuple[Cell, ...] = ()  # the test inputs farthest outside the training range
+    slips: tuple[Cell, ...] = ()  # whose rows the networks did not train on
+    sizes: dict[str, int]  # train and test; up to format 2, also the rows set aside for calibration
     parts: dict[str, Part]
     variance: float  # of the training target
+    decay_chosen: bool = True  # whether `decay: auto` was; up to format 2 it was 1 ÷ rows
     constant: tuple[str, ...] = ()  # inputs that the training rows never vary
     outcomes: dict[str, Outcome]  # by method
     searches: dict[str, Search]  # by optimiser
@@ -159,6 +169,7 @@ class TargetTrial(Record):
     attribution: Attribution | None = None
     dependences: tuple[Dependence, ...] = ()
     horizons: dict[str, Horizons] = {}  # by method
+    first_step: int = 1  # of those
     cycle: int | None = None  # in steps, for the same time last cycle
 
 

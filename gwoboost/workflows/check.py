@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..config.ignored import ignored_settings
 from ..config.resolving import resolve
 from ..config.schema import UserSettings
-from ..core.search.registry import OPTIMISERS
 from ..data.dataset import Dataset
 from ..data.grouping import split_kind
 from ..data.loading import load_dataset
 from ..data.read.cells import letters
 from ..experiment.opening import opening_notes
 from ..experiment.plan import Experiment
+from ..experiment.prepare import check_methods, check_splits
 from ..messages.errors import UserError
 from ..messages.values import Message, say, warn
 from ..report.blocks import Caption, ReportTable
@@ -48,11 +49,14 @@ class Inspection:
 def inspect(settings: UserSettings) -> Inspection:
     """The reading and its notes, shown even where the rows are too few to train on."""
     config = resolve(settings)
+    check_methods(config, config.known_optimisers())
     dataset = load_dataset(config.data, config.split)
+    experiment = Experiment(config, dataset, config.known_optimisers())
     try:
-        notes = opening_notes(Experiment(config, dataset, OPTIMISERS))
+        check_splits(experiment, [config.seed])
+        notes = opening_notes(experiment)
     except UserError as error:
         if error.message.kind == "split.horizon_too_long":  # the settings are at fault, not the table
             raise
         notes = [*dataset.notes, warn("split.untrainable", cause=error.message)]
-    return Inspection(dataset, split_kind(dataset, config.split)[0], notes)
+    return Inspection(dataset, split_kind(dataset, config.split)[0], notes + ignored_settings(config, settings))

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..config.ignored import ignored_settings
 from ..config.resolving import resolve
 from ..config.schema import KEYS, UserSettings
 from ..config.sources import read_source, with_settings
@@ -14,7 +15,7 @@ from ..data.grouping import split_kind
 from ..experiment.claiming import new_folder, release
 from ..experiment.describing import save_description
 from ..experiment.finding import newest_finished, remember_run
-from ..experiment.folder import RunFolder
+from ..experiment.folder import EARLIER, RunFolder
 from ..experiment.listening import Listener
 from ..experiment.opening import opening_notes
 from ..experiment.plan import Experiment
@@ -23,14 +24,17 @@ from ..experiment.results import Results
 from ..experiment.runner import run_jobs
 from ..experiment.sweep import sweep_that_chose
 from ..fit.settings import Optimisers
-from ..messages.errors import UserError
+from ..messages.errors import UserError, check_count
 from ..messages.language import speaking
 from ..messages.values import listing, say, warn
 from ..report.diagnosis import diagnosis
 from ..report.publish import publish
 from ..runtime.ownership import digest
 from ..runtime.pools import Pool, local_pool
+from ..runtime.version import __version__
 from .init import example_config
+
+MAX_SEEDS = 10_000
 
 
 def compare(
@@ -46,6 +50,7 @@ def compare(
 
     The result has `metrics`, `summary` and `tests` as DataFrames, and `folder.path`.
     """
+    check_count("seeds", seeds, 1, MAX_SEEDS)
     given = with_settings(Path(source), settings or {})
     with local_pool(jobs) as pool, speaking(given.get("report.language", "auto")):
         return start(given, seeds, Path(out) if out else None, pool, Listener(), optimisers)
@@ -71,7 +76,7 @@ def start(
     config = resolve(settings, optimisers or ())
     seeds = list(range(config.seed, config.seed + count))
     experiment = prepare(config, seeds, optimisers)
-    dataset, notes = experiment.dataset, opening_notes(experiment)
+    dataset, notes = experiment.dataset, opening_notes(experiment) + ignored_settings(config, settings)
     for note in notes:
         listener.note(note)
     with new_folder(out, config.name) as path:
@@ -101,11 +106,18 @@ def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
     folder.refuse_edited_config()
     for file in folder.discard_damaged():
         listener.note(warn("run.retraining", file=file))
-    if folder.missing_jobs or folder.lacks_final:
+    if folder.missing_jobs or folder.lacks_final or folder.lacks_description:
+        other_release = bool(folder.missing_jobs) and folder.release != __version__
+        if other_release:
+            folder = folder.with_current_defaults()
         experiment = prepare(folder.config, folder.seeds)
         for then, now in zip(folder.record.tables, experiment.dataset.readings, strict=True):
             if then.sha256 != digest(now.path):
                 raise UserError("run.table_changed", path=now.path)
+        if other_release:
+            listener.note(warn("run.other_release", release=folder.release, path=path / EARLIER))
+            folder.begin_again(opening_notes(experiment), experiment.folds)
+        save_description(experiment.dataset, path)
     listener.note(say("run.already_saved", done=len(folder.jobs) - len(folder.missing_jobs), total=len(folder.jobs)))
     release(path)  # a run that was killed left its lock
     return _finish(folder, experiment, pool, listener, force)

@@ -16,7 +16,7 @@ from ..experiment.benchmarking import Benchmark, run_benchmark
 from ..experiment.claiming import new_folder
 from ..experiment.listening import Listener
 from ..fit.settings import Optimisers
-from ..messages.errors import UserError
+from ..messages.errors import UserError, check_count
 from ..messages.language import speaking
 from ..messages.values import suggest
 from ..report.benchmarks import benchmark_report, rank_tables
@@ -26,6 +26,7 @@ from ..report.publish import Publication
 from ..runtime.pools import Pool, local_pool
 
 AGENTS, ITERATIONS = 30, 500
+MAX_RUNS = MAX_DIMENSIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def functions(
     out: str | PathLike[str] | None = None,
 ) -> FunctionResults:
     """`gwoboost functions` from Python. `optimisers` adds your own classes by name, and GWO then runs beside them."""
+    check_count("seeds", seeds, 1, MAX_RUNS)
+    check_count("dimensions", dimensions, 2, MAX_DIMENSIONS)
     given = with_settings(Path(source) if source else None, settings or {})
     with local_pool(jobs) as pool, speaking(given.get("report.language", "auto")):
         return run_functions(given, seeds, dimensions, Path(out) if out else None, pool, Listener(), optimisers)

@@ -15,7 +15,7 @@ from ..messages.values import Message, listing, say, warn
 from ..model.loading import load_model, model_file
 from ..model.optimising import InputSearch
 from ..model.predictor import interval
-from ..model.records import Model
+from ..model.records import Model, TargetModel
 from ..model.region import Region
 from ..model.rules import find_name
 from ..report.blocks import Caption, ReportTable
@@ -79,30 +79,39 @@ def find_candidates(
         raise UserError("optimise.series")
     names = [part.target for part in model.targets]
     goal = model.targets[names.index(find_name(maximise or minimise or "", names))]
-    region = Region.of([model.input_of(name) for name in model.features], names, rules, anywhere)
+    spans = {part.target: float(np.ptp(part.measured or 0)) for part in model.targets}
+    region = Region.of([model.input_of(name) for name in model.features], spans, rules, anywhere)
     with one_thread():
         best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(max(1, count))
-    frame = pd.DataFrame({name: best[name] for name in model.features})
-    frame = frame.astype({name: int for name, whole in zip(region.names, region.whole, strict=True) if whole})
-    for part in sorted(model.targets, key=lambda part: part is not goal):
-        frame[f"predicted_{part.target}"] = values = part.predict(best, np.arange(len(frame)))
-        if part.half_width is not None:
-            frame[f"lower_{part.target}"], frame[f"upper_{part.target}"] = interval(values, part.half_width, part.sign)
-    if description := load_description(file.parent.parent if file.parent.name == "models" else file.parent):
-        frame = frame.assign(**_nearest(model, goal.target, best, description))
+    description = load_description(file.parent.parent if file.parent.name == "models" else file.parent)
+    frame = _candidate_frame(model, goal, region, best, description)
     notes = [warn("optimise.unbounded") if anywhere or not goal.support else say("optimise.supported")]
-    notes += _past_the_record(goal.target, frame[f"predicted_{goal.target}"][0], description)
+    notes += _past_the_record(goal, frame[f"predicted_{goal.target}"][0], description)
     notes += [say("predict.refitted")] if model.refitted and model.interval else []
     return Candidates(frame, [*notes, say("optimise.confirm")])
 
 
-def _past_the_record(target: str, predicted: float, description: Description | None) -> list[Message]:
-    measured = [each for each in description.statistics if each.name == target] if description else []
-    return [
-        warn("optimise.past_the_record", target=target, low=each.low, high=each.high)
-        for each in measured
-        if not each.low <= predicted <= each.high
-    ]
+def _candidate_frame(
+    model: Model, goal: TargetModel, region: Region, best: Frame, description: Description | None
+) -> pd.DataFrame:
+    columns = {name: best[name] for name in model.features}
+    columns |= {name: best[name].astype(int) for name, whole in zip(region.names, region.whole, strict=True) if whole}
+    rows = np.arange(len(best[model.features[0]]))
+    for part in sorted(model.targets, key=lambda part: part is not goal):
+        columns[f"predicted_{part.target}"] = values = part.predict(best, rows)
+        if part.half_width is not None:
+            lower, upper = interval(values, part.half_width, part.limits)
+            columns |= {f"lower_{part.target}": lower, f"upper_{part.target}": upper}
+    return pd.DataFrame(columns | (_nearest(model, goal.target, best, description) if description else {}))
+
+
+def _past_the_record(goal: TargetModel, predicted: float, description: Description | None) -> list[Message]:
+    """A run folder knows every measured value, and a bare model those that it was trained on."""
+    statistics = description.statistics if description else ()
+    measured = next(((each.low, each.high) for each in statistics if each.name == goal.target), goal.measured)
+    if not measured or measured[0] <= predicted <= measured[1]:
+        return []
+    return [warn("optimise.past_the_record", target=goal.target, low=measured[0], high=measured[1])]
 
 
 def _nearest(model: Model, target: str, best: Frame, description: Description) -> dict[str, np.ndarray]:

@@ -3,31 +3,33 @@ import pandas as pd
 import pytest
 from helpers import read
 
-from gwoboost.core.signs import kept_sign, with_sign
+from gwoboost.core.limits import Limits
 
 STEPS = np.arange(100.0)
+COUNTS = np.random.default_rng(0).poisson(1.5, 200).astype(float)
 
 
 @pytest.mark.parametrize(
-    ("y", "in_time_order", "sign"),
+    ("y", "floor", "ceiling"),
     [
-        (STEPS, False, 1),
-        (-STEPS, False, -1),
-        (STEPS - 1, False, 0),
-        (120 - STEPS, False, 1),
-        (120 - STEPS, True, 0),
-        (STEPS - 120, True, 0),
-        (1000 - STEPS, True, 1),
-        (np.exp(-STEPS / 40), True, 1),
-        (np.maximum(0, 80 - STEPS), True, 1),
+        (STEPS, None, None),
+        (np.exp(-STEPS / 40), None, None),
+        (np.repeat(STEPS[1:], 5), None, None),
+        (20 + STEPS % 7, None, None),
+        (STEPS.clip(10), 10, None),
+        (STEPS.clip(None, 90), None, 90),
+        (STEPS.clip(30, 60) - 30, 0, 30),
+        (COUNTS, 0, None),
     ],
 )
-def test_a_sign_is_kept_unless_a_straight_trend_leads_across_zero(y, in_time_order, sign):
-    assert kept_sign(y, in_time_order) == sign
+def test_a_limit_is_where_the_targets_pile_up_and_not_where_rounding_repeats_them(y, floor, ceiling):
+    assert Limits.of(y) == Limits(floor, ceiling)
 
 
-def test_a_series_that_has_crossed_zero_is_left_alone():
-    assert with_sign(np.array([-1.0, -1.0, 2.0]), 1, np.array([3.0, -2.0, 0.0])).tolist() == [0, -1, 2]
+def test_a_series_that_has_passed_a_limit_is_left_alone():
+    values, latest = np.array([-1.0, -1, 2, 9, 9]), np.array([3.0, -2, 0, 5, 6])
+    assert Limits(0, 5).clip(values, latest).tolist() == [0, -1, 2, 5, 9]
+    assert Limits(0, 5).clip(values).tolist() == [0, 0, 2, 5, 5]
 
 
 def test_solar_power_is_never_negative_in_any_file(cli, run):

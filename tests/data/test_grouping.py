@@ -30,12 +30,12 @@ def test_replicates_of_noise_cannot_be_predicted(run, replicates):
     assert "same inputs as a training row" in notes and read("apart/metrics.csv").r2.iloc[-1] > 0.5
 
 
-def test_a_group_and_its_twins_in_other_groups_stay_on_one_side(run):
+def test_groups_decide_even_where_they_share_inputs(run):
     frame = made_up(90).assign(site=np.repeat(np.arange(18), 5))[["site", "a", "b", "c", "y"]]
     frame.loc[::10, ["a", "b", "c"]] = frame.loc[5::10, ["a", "b", "c"]].to_numpy()
     frame.to_csv("table.csv", index=False)
-    assert "9 groups" in run("methods=[bp]", "data.group=site", seeds=4).err
-    assert sides(frame, ["site"]).max() == sides(frame, ["a", "b"]).max() == 1
+    assert "18 groups" in run("methods=[bp]", "data.group=site", seeds=4).err
+    assert sides(frame, ["site"]).max() == 1
 
 
 def test_too_few_distinct_rows_name_the_way_out(run, replicates):

@@ -101,10 +101,10 @@ def test_a_lag_never_spans_a_gap(lost, timed, horizon):
         assert (samples.y - samples.inputs[f"load[t-{back}]"] == back).all()
 
 
-def test_training_calibration_and_test_rows_follow_one_another():
+def test_training_and_test_rows_follow_one_another():
     found = dataset(hourly(), lags=2, horizon=4)
-    (split,) = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0.8, 0)
-    assert split.train.max() + 4 == split.calibration.min() and split.calibration.max() + 4 == split.test.min()
+    (split,) = split_rows(found, 0, splitter_for(found, found.samples[0], SplitSpec()), SplitSpec(), 0)
+    assert split.train.max() + 4 == split.test.min()
 
 
 @pytest.mark.parametrize("text", ["may", "1-2", "10 m", "S1", "1/2", "3.4.1", "Marble 12", "10-20-300", "Decade 20"])

@@ -45,3 +45,15 @@ def test_no_forecast_sees_past_its_origin(origin, steps, horizon):
     frame, changed = hourly(60), hourly(60)
     changed.loc[origin + 1 :, ["heat", "price", "load"]] += 0.5
     assert np.isfinite(ahead(frame)).all() and np.array_equal(ahead(frame), ahead(changed))
+
+
+def test_with_a_long_horizon_each_step_is_as_far_ahead_as_it_says(run):
+    frame = hourly(400)
+    frame.to_csv("table.csv", index=False)
+    run("data.lags=2", "data.horizon=6", "data.backtest=3", "methods=[linear]")
+    scores = read("out/horizons.csv").set_index(["method", "step"]).rmse
+    main = read("out/metrics.csv").query("part == 'test'").set_index("method").rmse
+    assert scores["linear"].index.tolist() == [6, 7, 8]
+    assert scores.xs(6, level="step")[main.index].tolist() == pytest.approx(main.tolist())
+    rows = (held_out(method="linear").row - 2).to_numpy()[2:]
+    assert scores["persistence", 8] == pytest.approx(np.sqrt(np.mean(frame.load.diff(8)[rows] ** 2)))

@@ -49,3 +49,15 @@ def test_a_shared_test_set_is_tested_over_its_rows(run, table, setting, name):
     expected = in_order if name == "diebold-mariano" else stats.ttest_rel(losses.bp, losses.linear).pvalue
     assert (test.test, test.p) == (name, pytest.approx(expected))
     assert " over runs" in page()  # the verdict rests on it too
+
+
+def test_the_verdict_says_first_if_nothing_beat_the_mean(run, table):
+    assert "training mean" not in run("methods=[linear]", out="sound").out
+    table.assign(y=np.random.default_rng(0).normal(size=80)).to_csv("table.csv", index=False)
+    printed = run("methods=[bp]", "recipe=classic", "bp.validation=0", "split.folds=2").out
+    rows = read("out/predictions.csv")
+    means = rows.query("part == 'train'").groupby("fold").actual.mean()
+    tested = rows.query("part == 'test'")
+    error = np.sqrt(((tested.actual - tested.fold.map(means)) ** 2).mean())
+    first = re.search("For y, .*", printed)[0]
+    assert "no method beat" in first and f"{error:#.4g}" in first

@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 from gwoboost.core.metrics import rmse
 from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.experiment.methods import conformal_width
+from gwoboost.experiment.intervals import half_width
 from gwoboost.experiment.stats import diebold_mariano, holm, paired_t
 from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.problem import Problem
@@ -56,9 +56,11 @@ def test_holm_worked_example():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 
-def test_conformal_width_is_the_uninterpolated_order_statistic():
-    assert conformal_width(-np.arange(1.0, 20), 0.9) == 18
-    assert conformal_width(np.arange(1.0, 21), 0.9) == 19
+def test_the_half_width_is_the_conformal_quantile_and_wider_for_a_few_groups():
+    errors = np.random.default_rng(0).permutation(np.arange(1.0, 20) * (-1) ** np.arange(19))
+    assert half_width(errors, 19, 0.9) == pytest.approx(18)
+    assert half_width(errors, 19, 0.875) == pytest.approx(17.5)
+    assert half_width(errors, 5, 0.9) == pytest.approx(18 * stats.t.ppf(0.95, 4) / stats.norm.ppf(0.95))
 
 
 def test_two_networks_that_differ_only_in_their_stream_raise_few_false_alarms():

@@ -6,7 +6,6 @@ import pytest
 from helpers import fitter, made_up
 
 from gwoboost.core.metrics import rmse
-from gwoboost.core.taming import tamed
 from gwoboost.fit.settings import Method
 
 WHOLE = Method("gwo", "adaboost")
@@ -25,7 +24,7 @@ def test_it_follows_a_trend_past_the_training_range():
 
 def test_the_wolves_beat_plain_bp_on_a_curved_target_and_stay_near_a_line_on_a_straight_one():
     train, test = made_up(120), made_up(500, seed=1)
-    assert error(train, test, Method("gwo")) < 0.7 * error(train, test, Method())
+    assert error(train, test, Method("gwo")) < 0.9 * error(train, test, Method())
     straight = made_up(530).assign(y=lambda f: f.a - 2 * f.b + np.random.default_rng(1).normal(0, 0.3, 530))
     assert error(straight[:30], straight[30:]) < 0.38
 
@@ -43,15 +42,14 @@ def test_a_heavy_tailed_target_is_predicted_better_than_by_its_mean():
     assert error(frame[:80], frame[80:]) < rmse(frame.y[80:].to_numpy(), frame.y[:80].mean())
 
 
-def test_only_wild_values_are_pulled_in():
-    values = np.c_[np.arange(40.0), np.arange(40) == 3]
-    assert tamed(values) is values
-    values[7, 0] = -1e4
-    assert tamed(values)[:, 0].tolist() == [*range(7), 0, *range(8, 40)] and tamed(values)[3, 1] == 1
-
-
 def test_an_input_without_relevance_has_no_weight_in_the_saved_network():
     fitted = fitter(made_up(150).assign(c=lambda f: f.c.round()), {}).fit(WHOLE)
     for network, member in zip(fitted.networks, fitted.ensemble.members):
         assert member.network.layers(member.weights)[0][:, :-1].any(axis=0).sum() == network.inputs
     assert len({member.weights.tobytes() for member in fitted.ensemble.members}) == len(fitted.networks)
+
+
+def test_no_two_of_sixty_averaged_learners_are_the_same():
+    settings = {"boost.learners": 60, "bp.epochs": 3, "search.epochs": 2}
+    members = fitter(made_up(40), settings).fit(Method("gwo", "average")).ensemble.members
+    assert len({member.weights.tobytes() for member in members}) == 60

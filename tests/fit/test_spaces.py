@@ -6,6 +6,7 @@ from gwoboost.config.resolving import settings_of
 from gwoboost.fit.spaces.base import pick_leaders
 from gwoboost.fit.spaces.designs import FIRST_PACK, DesignSpace
 from gwoboost.fit.spaces.registry import SPACES, space_for
+from gwoboost.fit.spaces.relevance import RelevanceSpace
 from gwoboost.fit.spaces.weights import WeightSpace
 
 
@@ -48,3 +49,12 @@ def test_the_first_pack_decodes_to_the_designs_that_it_names():
         design = vars(space.decode(position).design)
         genes = named if named["trainer"] == "adam" else ["trainer", "bypass", "rank"]
         assert all(design[gene] == named[gene] for gene in genes)
+
+
+def test_starting_weights_are_searched_only_if_they_are_listed():
+    space = RelevanceSpace.on(
+        problem_of(made_up()), settings_of({"search.over": ("relevance",), "bp.decay": 0.01, "bp.hidden": (8,)})
+    )
+    first = space.first_pack(np.random.default_rng(0))[1]
+    other_weights = np.r_[-first[:20], first[20:]]
+    assert len({score.fitness for score in space.score(np.array([first, other_weights]))}) == 1

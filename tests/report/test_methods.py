@@ -92,7 +92,7 @@ def test_a_variant_is_described_and_each_of_its_parts_cited(run, table):
 def test_sizes_that_follow_each_splits_rows_are_given_as_a_range(run):
     made_up(400).to_csv("table.csv", index=False)
     run("data.lags=2", "split.folds=3", "methods=[bp]", "bp.epochs=3")
-    assert re.search(r"layer of \d+ to \d+ tanh", page()) and "1 ÷ its training rows" in page()
+    assert re.search(r"layer of \d+ to \d+ tanh", page()) and "decay chosen from six" in page()
 
 
 def test_the_learners_curve_ends_at_the_pooled_error(run, table):
@@ -104,3 +104,8 @@ def test_the_learners_curve_ends_at_the_pooled_error(run, table):
 def test_a_series_without_networks_is_about_its_baseline(run, table):
     run("data.lags=2", "methods=[ridge]")
     assert "RMSE of Ridge regression" in page() and "networks" not in page()
+
+
+def test_runs_and_folds_are_counted_apart(run, table):
+    run("split.folds=3", "methods=[gwo-bp]", "report.figures=true", "report.formats=[png]", "report.dpi=72", seeds=2)
+    assert "Mean of 2 runs of 3 folds each" in page() and "6 folds" not in page()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, read
+from helpers import ROOT, page, read, record
 from scipy.io import loadmat
 
 from gwoboost import UserError, load_model
@@ -17,7 +17,7 @@ def test_damaged_foreign_and_newer_models_get_a_message(run, table):
     whole = Path("out/model.npz").read_bytes()
     np.savez("foreign.npz", weights=np.ones(3))
     np.save("array.npy", np.ones(3))
-    np.savez("newer.npz", format=3)
+    np.savez("newer.npz", format=99)
     for length in (0, 3, len(whole) // 2, len(whole) - 9):
         Path("cut.npz").write_bytes(whole[:length])
         for name in ("cut.npz", "foreign.npz", "array.npy", "table.csv", "out/trials/seed-0.npz"):
@@ -40,8 +40,8 @@ def test_a_format_1_run_folder_still_opens(cli):
         assert json.loads(archive["content"].item())["method"] == "gwo-bp" and archive["position"].ndim == 1
 
 
-def copied():
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+def copied(version=1):
+    shutil.copytree(ROOT / "tests" / f"format{version}", ".", dirs_exist_ok=True)
 
 
 def numbers(path):
@@ -69,10 +69,24 @@ def test_format_1_runs_are_reported_with_figures_again_and_again(cli, name, lang
     assert numbers(f"{name}/metrics.csv") == pytest.approx(before, nan_ok=True)
 
 
-def test_an_unfinished_format_1_run_ends_as_it_would_have(cli):
-    copied()
-    cli("resume", "unfinished", "--jobs=1")
-    assert numbers("unfinished/metrics.csv") == pytest.approx(numbers("unfinished-metrics.csv"), rel=2e-3, nan_ok=True)
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_unfinished_run_of_an_earlier_release_is_trained_again_whole(cli, version):
+    copied(version)
+    saved = {path.name: path.read_bytes() for path in Path("unfinished/trials").iterdir()}
+    assert "trained again" in cli("resume", "unfinished", "--jobs=1").err
+    assert {path.name: path.read_bytes() for path in Path("unfinished/earlier/trials").iterdir()} == saved
+    seeds = len(record("unfinished")["seeds"])
+    cli("compare", "unfinished/config.yaml", f"--seeds={seeds}", "--jobs=1", "--out=fresh")
+    assert read("unfinished/metrics.csv").equals(read("fresh/metrics.csv"))
+    assert "trained again" not in cli("resume", "unfinished", "--jobs=1").err
+
+
+def test_an_earlier_run_is_described_as_it_ran(cli):
+    copied(2)
+    cli("report", "folds", "--jobs=1")
+    assert "from 0.9 to 0.4" in page("folds") and "20% of the range" in page("folds")
+    cli("report", "robust", "--jobs=1")
+    assert "Split-conformal" in page("robust") and "1 ÷ its training rows" in page("robust")
 
 
 def test_a_format_1_config_and_alpha_wolf_run_and_still_refuse_a_leak(cli):
@@ -88,3 +102,15 @@ def test_an_edited_format_1_config_is_refused(cli):
     config = Path("series/config.yaml")
     config.write_text(config.read_text("utf-8").replace("test_path: null", "test_path: ../series.csv"), "utf-8")
     assert "has been edited" in cli("report", "series", "--jobs=1", code=2).err
+
+
+@pytest.mark.parametrize("name", ["robust", "tuned", "folds", "series"])
+def test_format_2_runs_predict_and_are_reported_as_they_were(cli, name):
+    copied(2)
+    rows = ["series.csv", "--steps=12"] if name == "series" else ["new.csv"]
+    cli("predict", name, *rows, "-o", "now.csv")
+    assert numbers("now.csv") == pytest.approx(numbers(f"{name}-predicted.csv"), rel=1e-9, nan_ok=True)
+    before = {path: numbers(path) for path in Path(name).glob("*.csv")}
+    cli("report", name, "--jobs=1")
+    cli("export", name, "-o", "model.xlsx")
+    assert all(numbers(path) == pytest.approx(values, nan_ok=True) for path, values in before.items())

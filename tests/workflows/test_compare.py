@@ -2,10 +2,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import CLASSIC, SMALL, TUNED, held_out, made_up, read, record, same_weights
+from helpers import CLASSIC, SMALL, TUNED, held_out, made_up, page, read, record, same_weights
 from sklearn.linear_model import LinearRegression
 
-from gwoboost import load_model
+from gwoboost import UserError, compare, functions, load_model
+from gwoboost.runtime.pools import local_pool
 
 RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, TUNED], ids=["robust", "classic", "tuned"])
 
@@ -166,9 +167,44 @@ def test_intervals_cover_fresh_rows_at_about_their_level(cli, run):
     cli("predict", "out", "fresh.csv")
     fresh = read("fresh_predicted.csv")
     assert 0.86 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
-    assert len(read("out/predictions.csv")) == 1500 - 240  # the calibration rows are neither training nor test
+    assert "240 training rows, held out in 1 fold" in page()
 
 
 def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table):
     run("bp.rank=0.5", "methods=[bp-adaboost]", jobs=2)
     assert len({id(member.encoder) for member in load_model("out").targets[0].ensemble.members}) == 1
+
+
+@pytest.mark.parametrize(
+    ("sets", "key"),
+    [
+        (["search.bound=7"], "search.bound"),
+        ([*TUNED, "search.bound=7"], "search.bound"),
+        (["bp.rate=0.5"], "bp.rate"),
+        (["bp.patience=2"], "bp.patience"),
+        (["boost.threshold=0.3"], "boost.threshold"),
+        (["split.folds=2", "split.test=0.5"], "split.test"),
+    ],
+)
+def test_a_setting_is_said_to_be_ignored_if_it_changes_nothing(cli, run, table, sets, key):
+    sets = ["methods=[sparrow-bp-adaboost]", *sets]
+    assert f"{key} is ignored" in run(*sets).err
+    assert f"{key} is ignored" in cli("check", "table.csv", *(f"--set={item}" for item in sets)).out
+    assert "ignored" not in run(*sets[:-1], out="without").err + run(source="without/config.yaml", out="again").err
+    assert read("out/metrics.csv").equals(read("without/metrics.csv"))
+
+
+def test_check_refuses_a_method_that_run_would(cli, table):
+    assert "no optimiser 'wolf'" in cli("check", "table.csv", "--set=methods=[wolf-bp]", code=2).err
+
+
+@pytest.mark.parametrize("arguments", [{"seeds": 0}, {"seeds": 2.5}, {"jobs": 0}, {"jobs": "many"}])
+@pytest.mark.parametrize("call", [compare, functions])
+def test_a_bad_count_from_python_gets_a_message(table, call, arguments):
+    with pytest.raises(UserError, match=f"{next(iter(arguments))} cannot be"):
+        call("table.csv", **arguments)
+
+
+def test_minus_one_jobs_is_every_core():
+    with local_pool(-1) as pool, local_pool(None) as every_core:
+        assert pool.size == every_core.size

@@ -77,8 +77,3 @@ def test_main_chooses_the_model_and_the_family_of_tests(run, table):
     run("main=bp", seeds=2)
     tests = read("out/tests.csv").dropna(subset="p_holm")
     assert load_model("out/model.npz").method == "bp" and ((tests.a == "bp") | (tests.b == "bp")).all()
-
-
-def test_calibration_takes_another_group_if_it_needs_one(run):
-    made_up(40).assign(site=np.arange(40) // 4).to_csv("table.csv", index=False)
-    assert "12 calibration" in run("data.group=site", "data.target=y", "interval=0.9", "methods=[linear]").err

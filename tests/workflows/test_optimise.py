@@ -72,3 +72,28 @@ def test_a_strict_rule_leaves_its_limit_out(bowl):
 def test_a_prediction_past_every_measured_value_is_called_so(cli, bowl):
     assert "beyond every measured y" in cli("optimise", bowl, "--maximise=y", "--where=days = 20", "--anywhere").out
     assert "beyond" not in cli("optimise", bowl, "--maximise=y", "--where=days = 4").out
+
+
+def test_a_bare_model_warns_of_that_too(cli, bowl):
+    Path("mine.npz").write_bytes((bowl / "model.npz").read_bytes())
+    printed = cli("optimise", "mine.npz", "--maximise=y", "--where=days = 20", "--anywhere").out
+    assert "beyond every measured y" in printed
+
+
+@pytest.mark.parametrize("anywhere", [False, True])
+@pytest.mark.parametrize("rule", ["d < 2e-12", "d + e < 3e-12"])
+def test_a_strict_rule_holds_just_inside_its_limit_in_any_units(run, rule, anywhere):
+    x = np.random.default_rng(0).uniform(1, 9, (80, 2))
+    pd.DataFrame({"d": x[:, 0] * 1e-12, "e": x[:, 1] * 1e-12, "y": x[:, 0] ** 2 - x[:, 1]}).to_csv(
+        "table.csv", index=False
+    )
+    run("methods=[bp]")
+    best = optimise("out", maximise="y", where=rule, anywhere=anywhere)[:1]
+    assert best.eval(rule).all() and best.d[0] > 1.8e-12
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+def test_a_wide_table_gives_one_column_for_each_input(run):
+    pd.DataFrame(np.random.default_rng(0).integers(9, size=(30, 121))).add_prefix("v").to_csv("table.csv", index=False)
+    run("methods=[bp]")
+    assert optimise("out", maximise="v120", anywhere=True).filter(regex="^v").shape[1] == 120

@@ -7,9 +7,9 @@ RT = ["boost.rule=rt", "boost.threshold=0.02", "boost.learners=auto", "interval=
 OPTIMISERS = ["methods=[igwo-bp, pso-bp, ga-bp, woa-bp, sparrow-bp, random-bp-average, linear]"]
 PINNED = [
     ("classic", [], [0.14201, 0.1358, 0.15256]),
-    ("classic", RT, [0.15659, 0.10759, 0.12137]),
+    ("classic", RT, [0.14201, 0.11421, 0.12313]),
     ("classic", ["data.lags=2", "data.horizon=2"], [1.6369, 0.83516, 1.6585, 1.3381]),
-    ("classic", OPTIMISERS, [0.10302, 0.10466, 0.1184, 0.1297, 0.15317, 0.082818, 0.29876]),
+    ("classic", OPTIMISERS, [0.10302, 0.11037, 0.1184, 0.1297, 0.15317, 0.082818, 0.29876]),
     ("tuned", ["boost.together=1"], [0.17333, 0.1153, 0.16401]),
 ]
 

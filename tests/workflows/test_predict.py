@@ -145,3 +145,15 @@ def test_predicting_no_row_is_an_error_that_says_why(cli, run, table):
     run("data.lags=3", "methods=[bp]")
     assert "Include the history" in cli("predict", "out", write("new.csv", "a,b,c,y\n1,1,1,\n0,0,0,\n"), code=2).err
     assert not Path("new_predicted.csv").exists()
+
+
+def test_only_a_row_that_gets_a_prediction_is_said_to_be_filled(cli, run, table):
+    run("data.missing=median", "methods=[bp]")
+    Path("new.csv").write_text(
+        "id,a,b,c\nP,0.1,0.2,0.3\nQ,,0.2,0.3\nR,,oops,0.3\nS,,,\nT,0.5,0.5,0.5\n", encoding="utf-8"
+    )
+    cli("predict", "out", "new.csv")
+    rows = read("new_predicted.csv")
+    assert rows.predicted_y.notna().tolist() == [True, True, False, False, True]
+    assert rows.note.fillna("").str.contains("filled").tolist() == [False, True, False, False, False]
+    assert rows.note[3] == "every input is missing"

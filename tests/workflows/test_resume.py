@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 from helpers import COMPARE, SEEDS, SLOWER, record, same_tables, wait_for, write
@@ -87,7 +88,7 @@ def test_a_damaged_trial_is_trained_again(cli, run, table):
     before, file = Path("out/metrics.csv").read_bytes(), Path("out/trials/seed-1.npz")
     file.write_bytes(file.read_bytes()[:500])
     assert "gwoboost resume" in cli("report", "out", "--jobs=1", code=2).err
-    assert "trained again" in cli("resume", "out", "--jobs=1").err
+    assert "made again" in cli("resume", "out", "--jobs=1").err
     assert Path("out/metrics.csv").read_bytes() == before
 
 
@@ -104,3 +105,15 @@ def test_an_added_test_table_counts_as_an_edit(cli, run, table):
     text = Path("out/config.yaml").read_text(encoding="utf-8")
     write("out/config.yaml", text.replace("test_path: null", "test_path: ../table.csv"))
     assert "has been edited" in cli("resume", "out", "--jobs=1", code=2).err
+
+
+@pytest.mark.parametrize("name", ["final.npz", "model.npz", "models/bp.npz", "data.npz"])
+def test_any_damaged_archive_is_made_again(cli, run, table, name):
+    run("refit=true", "methods=[bp]")
+    file = Path("out", name)
+    with np.load(file) as archive:
+        before = archive["array0"]
+    file.write_bytes(file.read_bytes()[:500])
+    assert "made again" in cli("resume", "out", "--jobs=1").err
+    with np.load(file) as archive:
+        assert np.array_equal(archive["array0"], before)

@@ -8,6 +8,11 @@ from numpy import ndarray
 from numpy.random import Generator
 
 FEWEST_FITTED = 2
+TOLERANCE = 0.25  # of the rows asked for
+
+
+def is_near(held: int, asked: float) -> bool:
+    return round(abs(held - asked) / max(1, TOLERANCE * asked), 9) <= 1
 
 
 class Fold(NamedTuple):

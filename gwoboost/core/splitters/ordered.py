@@ -47,7 +47,11 @@ class Ordered(Splitter):
     def hold_out(self, count: int, rng: Generator) -> Fold:
         if not count:
             return self.hold_none()
-        first = self.ticks[max(0, len(self) - count)]
+        cut = max(0, len(self) - count)
+        first = self.ticks[cut]
+        start, stop = self.ticks.searchsorted([first, first + 1])
+        if stop < len(self) and stop - cut < cut - start:  # the next moment begins nearer the cut
+            first += 1
         return Fold(self._between(0, first - self.gap), self._between(first, self.ticks[-1] + 1))
 
     def folds(self, count: int, rng: Generator) -> list[Fold]:

@@ -51,12 +51,11 @@ class BPSpec:
     tame: bool = False
 
     def on(self, rows: int, inputs: int) -> "BPSpec":
-        """With each `auto` worked out. That of the decay is 1 against the summed squared error."""
+        """With `hidden: auto` worked out."""
         units = min(max(rows // ROWS_A_UNIT, FEW_UNITS), MANY_UNITS)
         if rows > QUICK_SYSTEM:  # lm's time then grows with the square of the weights
             units = min(units, max(FEW_UNITS // 2, QUICK_SYSTEM // (inputs + 2)))
-        hidden = (units,) if self.hidden == "auto" else self.hidden
-        return replace(self, hidden=hidden, decay=1 / rows if self.decay == "auto" else self.decay)
+        return replace(self, hidden=(units,)) if self.hidden == "auto" else self
 
     @property
     def fixed_hidden(self) -> tuple[int, ...]:

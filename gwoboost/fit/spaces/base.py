@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -69,6 +70,7 @@ class Space(Landscape):
 
     name: ClassVar[str]
     genes: ClassVar[tuple[str, ...]]  # what search.over may list
+    bounded: ClassVar[bool] = False  # whether search.bound limits anything; otherwise it is only a scale
     equal_votes: ClassVar[bool] = False  # whether the leaders' turns stand in for AdaBoost's votes
 
     @classmethod
@@ -89,9 +91,9 @@ class Space(Landscape):
         if method.ensemble and settings.boost.members:
             raise unlike_members(method)
 
-    def learners(self, best: ndarray, leaders: ndarray) -> list[Plan]:
-        """The plans that an ensemble takes in turn."""
-        return [self.decode(position) for position in leaders]
+    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[Plan]:
+        """A plan for each of an ensemble's learners."""
+        return [self.decode(position) for position in islice(cycle(leaders), count)]
 
 
 def unlike_members(method: Method) -> UserError:

@@ -41,7 +41,7 @@ class Subsets(Landscape):
         """`slices` gives each input's columns."""
         rows = problem.splitter.thin(MOST_ROWS, stream(problem.seed, "selection rows"))
         rows = rows[np.sort(np.unique(problem.x[rows], axis=0, return_index=True)[1])]  # a twin would explain itself
-        sample = problem.within(rows).tamed()
+        sample = problem.within(rows)
         owners = np.concatenate([np.full(part.stop - part.start, number) for number, part in enumerate(slices)])
         candidates = np.ptp(sample.x, axis=0) > 0
         if len(slices) > MOST_INPUTS:

@@ -1,6 +1,7 @@
 """The article's search: a position is a network's starting weights."""
 
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Any, Self
 
 import numpy as np
@@ -31,6 +32,7 @@ class WeightSpace(Space):
 
     name = "weights"
     genes = ("weights",)
+    bounded = True
 
     @classmethod
     def on(cls, problem: Problem, settings: Settings) -> Self:
@@ -64,8 +66,8 @@ class WeightSpace(Space):
     def decode(self, position: ndarray) -> Plan:
         return Plan(self.learner.spec, position)
 
-    def learners(self, best: ndarray, leaders: ndarray) -> list[Plan]:
-        return [Plan(design, best) for design in self.members]
+    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[Plan]:
+        return [Plan(design, best) for design in islice(cycle(self.members), count)]
 
     def score(self, positions: ndarray) -> list[Score]:
         learner, scores = self.learner, []

@@ -12,6 +12,7 @@ from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
 from ..blocks import Block, Equation, Paragraph, ReportTable
 from ..naming import span, title, titles
+from ..spreadsheets import horizon_table
 from ..subject import Subject
 from .facts import every_trial
 from .parameters import parameter_value
@@ -46,16 +47,25 @@ def comparison_text(results: Results) -> Iterator[Message]:
     if "persistence" in results.methods:
         yield say("method.persistence")
     if level := config.interval:
-        rows = span(trial.sizes["calibration"] for trial in every_trial(results))
-        yield say("method.interval", level=100 * level, rows=rows)
-    scored = [sums.counts for trials in results.trials.values() for sums in trials[0].horizons.values()]
-    if steps := max((np.flatnonzero(counts).max(initial=-1) + 1 for counts in scored), default=0):
-        yield say("method.backtest", steps=int(steps))
+        yield _interval_text(results, level)
+    steps = horizon_table(results).dropna(subset="rmse").step.tolist() if config.data.backtest else []
+    if steps:
+        yield say("method.backtest", steps=span(steps), count=max(steps))
     if results.comparisons:
         yield say(f"method.{results.comparisons[0].test}")
     if (results.folder.path / "final.npz").is_file():
         yield say("method.refit", method=title(config.main_method))
         yield from [say("method.refit_intervals")] if config.interval else []
+
+
+def _interval_text(results: Results, level: float) -> Message:
+    main, trials = results.config.main_method, every_trial(results)
+    found = [calibration for trial in trials if (calibration := trial.outcomes[main].calibration)]
+    if not found:
+        return say("method.split_interval", level=100 * level, rows=span(t.sizes["calibration"] for t in trials))
+    folds = [each.folds for each in found]
+    rows = span(each.rows for each in found)
+    return say("method.interval", level=100 * level, method=title(main), rows=rows, folds=span(folds), count=max(folds))
 
 
 def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:

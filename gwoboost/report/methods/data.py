@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from ...data.read.cells import split_unit
 from ...data.series import lag_names
 from ...experiment.results import Results
-from ...messages.values import Message, listed, say
-from ...stored.trials import TargetTrial
-from ..naming import span
+from ...messages.values import Message, listed, listing, say
+from ..naming import numeral, span
 from .facts import every_trial
 
 NAMED_INPUTS = 16
@@ -69,11 +68,15 @@ def split_text(results: Results) -> Iterator[Message]:
         yield say("method.seeds", count=len(seeds), first=seeds[0], last=seeds[-1])
         yield say("method.one_split" if results.shared_test or config.split.folds == "loo" else "method.own_splits")
     yield say("method.no_leak_folds" if config.split.folds else "method.no_leak")
-    for sign, wording in ((1, "method.never_negative"), (-1, "method.never_positive")):
-        if targets := [target for target, trials in results.trials.items() if _was_clipped(trials[0], sign)]:
-            yield say(wording, targets=listed(targets))
+    for target, fits in results.fits.items():
+        for side in ("floor", "ceiling"):
+            yield from _limit_text(target, side, [getattr(trial.limits, side) for _, trial in fits])
 
 
-def _was_clipped(trial: TargetTrial, sign: int) -> bool:
-    predictions = [part.values for outcome in trial.outcomes.values() for part in outcome.predicted.values()]
-    return trial.sign == sign and any((values == 0).any() for values in predictions)
+def _limit_text(target: str, side: str, limits: list[float | None]) -> Iterator[Message]:
+    """`limits` has one entry for each split."""
+    kept = [limit for limit in limits if limit is not None]
+    if kept:
+        values = listing((numeral(limit, "g") for limit in sorted(set(kept))), joint="or")
+        where = say("method.in_some_splits", count=len(kept), total=len(limits)) if len(kept) < len(limits) else ""
+        yield say(f"method.{side}", target=split_unit(target)[0], limit=values, where=where)

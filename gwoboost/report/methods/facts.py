@@ -37,12 +37,9 @@ def settings_of(results: Results, methods: list[str]) -> Design:
         return common
     if config.bp.hidden == "auto" and all(len(design["hidden"]) == 1 for design in designs):
         common["hidden"] = [span(design["hidden"][0] for design in designs)]
-    if (
-        config.bp.decay == "auto"
-        and "decay" not in common
-        and not any(design_was_searched(results, m) for m in methods)
-    ):
-        common["auto_decay"] = True
+    if config.bp.decay == "auto" and not any(design_was_searched(results, method) for method in methods):
+        chosen = every_trial(results)[0].decay_chosen
+        common |= {"decay": None, "chosen_decay" if chosen else "auto_decay": True}
     return common
 
 

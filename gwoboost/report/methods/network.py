@@ -8,11 +8,14 @@ from ...messages.values import Listing, Message, listed, listing, say, sentences
 from ...stored.trials import Training
 from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
-from .facts import Design, design_was_searched, designs_of, settings_of, workings_of
+from .facts import Design, design_was_searched, designs_of, every_trial, settings_of, workings_of
 
+ONE_LAYER = r"g = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} z_i + b_j\right) + b_0"
+LAYERS = r"h_0 = z, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad g = v \cdot h_L + b_0"
+BYPASS = r" + \sum_{i=1}^{p} c_i x_i"
 STRUCTURE = {"hidden", "activation", "trainer", "epochs"}
 _ENCODING = ("rank", "bins", "log_target", "bypass")
-_TRAINING = ("rate", "decay", "auto_decay", "huber", "dropout", "sample")
+_TRAINING = ("rate", "decay", "auto_decay", "chosen_decay", "huber", "dropout", "sample")
 
 
 def layers(design: Design) -> str:
@@ -33,17 +36,36 @@ def describe_network(network: Training) -> Listing:
 
 def network_blocks(results: Results) -> Iterator[Block]:
     designs = designs_of(results, results.config.networks)
-    bypass = r" + \sum_{i=1}^{d} c_i x_i" if any(design.get("bypass") for design in designs) else ""
     yield Paragraph(sentences([*_network_text(results), say("method.network_equation")]))
-    if all(len(design["hidden"]) == 1 for design in designs):
-        yield Equation(r"\hat{y} = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} x_i + b_j\right) + b_0" + bypass)
-        symbols = say("method.one_layer_symbols")
-    else:
-        yield Equation(
-            r"h_0 = x, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad \hat{y} = v \cdot h_L + b_0" + bypass
-        )
-        symbols = say("method.layers_symbols")
-    yield Paragraph(sentences([symbols, say("method.bypass_symbols") if bypass else ""]), False)
+    one_layer = all(len(design["hidden"]) == 1 for design in designs)
+    yield Equation(ONE_LAYER if one_layer else LAYERS)
+    symbols = say("method.one_layer_symbols" if one_layer else "method.layers_symbols")
+    yield Paragraph(sentences([symbols, say("method.prediction_equation")]), False)
+    yield from _prediction_blocks(designs, is_series=bool(results.config.data.lags))
+
+
+def _prediction_blocks(designs: list[Design], is_series: bool) -> Iterator[Block]:
+    """From a network's output to the target's units."""
+    has_bypass = any(design.get("bypass") for design in designs)
+    level = "y_0 + " if is_series else ""
+    value = "c_0 + q g" + (BYPASS if has_bypass else "")
+    logs = {bool(design.get("log_target")) for design in designs}
+    if False in logs:
+        yield Equation(rf"\hat{{y}} = {level}{value}")
+    if len(logs) > 1:
+        yield Paragraph(say("method.log_equation"), False)
+    if True in logs:
+        yield Equation(rf"\hat{{y}} = {level}\exp\left({value}\right)")
+    symbols = [say("method.prediction_symbols")]
+    if has_bypass:
+        symbols.append(say("method.bypass_symbols"))
+    if has_bypass and any(design.get("tame") for design in designs):
+        symbols.append(say("method.reach_symbols"))
+    if True in logs:
+        symbols.append(say("method.log_symbols"))
+    if is_series:
+        symbols.append(say("method.level_symbols"))
+    yield Paragraph(sentences(symbols), False)
 
 
 def _network_text(results: Results) -> Iterator[Message]:
@@ -57,6 +79,9 @@ def _network_text(results: Results) -> Iterator[Message]:
     tamed = [workings.tamed_cells for workings in workings_of(results, methods)]
     if any(tamed):
         yield say("method.tamed", cells=span(tamed), count=max(tamed))
+    slips = [len(trial.slips) for trial in every_trial(results)]
+    if any(slips):
+        yield say("method.slips", cells=span(slips), count=max(slips))
     if common.keys() >= STRUCTURE:
         yield from _design_text(results, methods, common, say("method.every_network"))
     if plain:

@@ -18,7 +18,7 @@ SCHEDULES = {
     "quadratic": r"a = 2\left(1 - \frac{t^2}{T^2}\right)",
 }
 FITNESS = r"F = \frac{1}{m} \sum_{i=1}^{m} \left(y_i - \hat{y}_i\right)^2"
-LEFT_OUT_FITNESS = r"F = \frac{\kappa}{m} \sum_{i=1}^{m} e_i^2 + 2 s"
+LEFT_OUT_FITNESS = r"F = \frac{\kappa}{m} \sum_{i=1}^{m} e_i^2 + 2 s, \quad \kappa = \exp\left(h^2\right)"
 
 
 def optimiser_name(name: str, algorithm: str | None, variant: dict[str, Any] | None) -> Message:
@@ -30,8 +30,8 @@ def optimiser_name(name: str, algorithm: str | None, variant: dict[str, Any] | N
 
 def details_text(identities: dict[str, dict[str, Any]]) -> Iterator[Message]:
     """How our optimisers depart from their papers, and each variant from GWO."""
-    departures = {f"optimiser.{identity['algorithm']}_details": None for identity in identities.values()}
-    yield from (say(kind) for kind in departures if has_wording(kind))
+    departures = {f"optimiser.{each['algorithm']}_details": each.get("constants", {}) for each in identities.values()}
+    yield from (say(kind, **constants) for kind, constants in departures.items() if has_wording(kind))
     for name, identity in identities.items():
         if (variant := identity.get("variant")) is not None:
             kinds = [f"optimiser.{key}_{str(value).lower()}" for key, value in variant.items()]
@@ -76,6 +76,8 @@ def _search_text(results: Results) -> Iterator[Message]:
             budget=population * (iterations + 1),
         )
         yield _fitness_text(results, first)
+        if first.space == "relevance":
+            yield say("method.seeded")
         if first.facts.get("together"):
             yield say("method.left_out_together")
         yield from details_text({name: dict(search) for name, search in searches.items()})

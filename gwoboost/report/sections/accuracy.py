@@ -141,7 +141,9 @@ def _seeds(subject: Subject) -> Iterator[Picture]:
 
 
 def _horizons(subject: Subject) -> Iterator[Block]:
-    scores = horizon_table(subject.results).query("target == @subject.target")
+    scores = horizon_table(subject.results)
+    # Format 2 also scored nearer steps, at which the models saw less than persistence.
+    scores = scores[(scores.target == subject.target) & (scores.step >= subject.results.config.data.horizon)]
     errors = scores.groupby(["method", "step"], sort=False).rmse.mean().unstack().dropna(axis=1)
     if errors.empty:
         return
@@ -162,8 +164,6 @@ def _horizons(subject: Subject) -> Iterator[Block]:
         "cycle": cycle,
         "rmse": metric_title("rmse", subject.unit),
     }
-    horizon = subject.results.config.data.horizon
-    facts["early"] = say("note.early", horizon=horizon) if horizon > 1 else ""
     rows = list(zip(map(title, errors.index), *columns, strict=True))
     yield ReportTable(subject.caption("horizon_table", **facts), header, rows, bold=frozenset(bold))
     traces = [subject.line(method, errors.columns, values) for method, values in errors.iterrows()]
