@@ -3,6 +3,7 @@ import pytest
 from helpers import made_up, problem_of
 
 from gwoboost.config.resolving import settings_of
+from gwoboost.core.streams import stream
 from gwoboost.fit.spaces.base import pick_leaders
 from gwoboost.fit.spaces.designs import FIRST_PACK, DesignSpace
 from gwoboost.fit.spaces.registry import SPACES, space_for
@@ -58,3 +59,52 @@ def test_starting_weights_are_searched_only_if_they_are_listed():
     first = space.first_pack(np.random.default_rng(0))[1]
     other_weights = np.r_[-first[:20], first[20:]]
     assert len({score.fitness for score in space.score(np.array([first, other_weights]))}) == 1
+
+
+def relevance_space(frame, **changes):
+    return RelevanceSpace.on(
+        problem_of(frame),
+        settings_of(
+            {"recipe": "robust", "bp.hidden": (2,), "bp.decay": 0.01} | {"search.over": RelevanceSpace.genes} | changes
+        ),
+    )
+
+
+def test_a_wolf_pays_two_standard_errors_of_its_difference_from_the_first():
+    space = relevance_space(made_up())
+    first, other = space.score(space.first_pack(stream(0, "search"))[:2])
+    doubt = np.std(other.errors**2 - first.errors**2) / np.sqrt(80)
+    assert first.fitness == pytest.approx(np.mean(first.errors**2))
+    assert other.fitness == pytest.approx(np.mean(other.errors**2) + 2 * doubt) and doubt > 0.01 * other.fitness
+
+
+@pytest.mark.parametrize("rank", [0.0, 0.5, 1.0])
+def test_the_first_wolf_has_plain_bps_settings(rank):
+    space = relevance_space(made_up().assign(y=lambda rows: np.exp(2 * rows.y)), **{"bp.rank": rank})
+    plan = space.decode(space.first_pack(np.random.default_rng(0))[0])
+    assert (plan.design.decay, *plan.relevance) == pytest.approx((0.01, 1, 1, 1))
+    assert (plan.design.rank, plan.design.log_target) == (rank, False)
+
+
+def test_a_position_decodes_as_the_manual_says():
+    space = relevance_space(made_up().assign(y=lambda rows: np.exp(2 * rows.y)))
+    weights = np.linspace(-1, 1, 11)
+    plan = space.decode(np.r_[weights, 0.05, -0.4, 0.5, 1, -1, 1, 0.1])
+    assert plan.start == pytest.approx(weights / 2)
+    assert plan.relevance == pytest.approx(np.exp(1.3) * np.array([0, 0.3, 0.4]) / np.sqrt(0.25 / 3))
+    assert (plan.design.decay, plan.design.rank, plan.design.log_target) == (pytest.approx(np.exp(-6.5) / 80), 1, True)
+    assert space.decode(np.r_[weights, 0.05, -0.08, 0, 0, 0, 0, 0]).relevance.nonzero()[0].tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("target", "searched"),
+    [
+        (lambda y: y, False),
+        (lambda y: np.exp(2 * y), True),
+        (lambda y: np.exp(2 * y) - 1e5, False),
+        (lambda y: 1e6 - np.exp(2 * y), False),
+    ],
+)
+def test_the_logarithm_is_searched_only_for_a_positive_target_with_a_long_right_tail(target, searched):
+    space = relevance_space(made_up().assign(y=lambda rows: target(rows.y)))
+    assert ("log_target" in space.facts()["genes"]) == searched

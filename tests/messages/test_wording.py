@@ -3,12 +3,20 @@ import pickle
 import re
 from string import Formatter
 
+import numpy as np
 import pytest
 from helpers import ROOT, SMALL, write
 
 from gwoboost import UserError
+from gwoboost.config.recipes import RECIPES
+from gwoboost.core.metrics import measure
+from gwoboost.core.search.registry import OPTIMISERS
+from gwoboost.core.train.loop import TRAINERS
+from gwoboost.fit.baselines.registry import BASELINES
+from gwoboost.fit.spaces.registry import SPACES
 from gwoboost.messages.language import LANGUAGES, WORDING, catalogue, current_language, has_wording
 from gwoboost.messages.values import listed, listing, say
+from gwoboost.report.references import papers
 
 SECTIONS = sorted(path.stem for path in WORDING.glob("*.toml"))
 SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "gwoboost").rglob("*.py")]
@@ -72,3 +80,20 @@ def test_no_space_surrounds_a_chinese_name_and_lists_are_cut_in_either_language(
 def test_an_error_survives_the_trip_from_a_worker():
     error = UserError("run.swept_twice", key="bp.hidden")
     assert pickle.loads(pickle.dumps(error)).message == error.message
+
+
+def test_whatever_can_be_registered_has_its_wording():
+    needed = [f"optimiser.{name}" for name in OPTIMISERS]
+    needed += [f"baseline.{name}" for name in BASELINES]
+    needed += [f"tuning.{key}" for baseline in BASELINES.values() for key in baseline.grid(100, 5)]
+    needed += [f"label.{name}" for name in measure(np.ones(2), np.ones(2), 1) if name not in ("mbe", "r", "mse_scaled")]
+    needed += [f"gene.{gene}" for space in SPACES for gene in space.genes]
+    needed += [f"method.fitness_{space.name}" for space in SPACES]
+    needed += [f"{section}.{name}" for name in TRAINERS for section in ("method", "design")]
+    needed += [f"progress.shorten_{name}" for name in RECIPES]
+    assert [kind for kind in needed if not has_wording(kind)] == []
+
+
+def test_every_citation_has_its_paper_and_every_paper_is_cited():
+    texts = [wording["en"] for section in SECTIONS for wording in catalogue(section).values()]
+    assert {key for text in texts for key in re.findall(r"\[@(.*?)]", text)} == papers().keys()

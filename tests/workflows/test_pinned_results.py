@@ -10,6 +10,8 @@ PINNED = [
     ("classic", RT, [0.14201, 0.11421, 0.12313]),
     ("classic", ["data.lags=2", "data.horizon=2"], [1.6369, 0.83516, 1.6585, 1.3381]),
     ("classic", OPTIMISERS, [0.10302, 0.11037, 0.1184, 0.1297, 0.15317, 0.082818, 0.29876]),
+    ("robust", [], [0.19068, 0.16479, 0.15523]),
+    ("robust", ["data.lags=2", "split.folds=2", "methods=[gwo-bp-adaboost]"], [0.90031, 1.2502]),
     ("tuned", ["boost.together=1"], [0.17333, 0.1153, 0.16401]),
 ]
 

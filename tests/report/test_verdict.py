@@ -1,0 +1,90 @@
+"""The verdict, from numbers made for the purpose."""
+
+from math import nan
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from gwoboost.experiment.comparisons import Comparison
+from gwoboost.report.verdict import verdict
+
+MAIN = "gwo-bp"
+
+
+def pair(other, difference, p_holm, p_seeds=nan):
+    return Comparison(
+        a=MAIN, b=other, target="y", metric="rmse", difference=difference, low=nan, high=nan,
+        p=0.001, p_holm=p_holm, p_wilcoxon=0.001, p_seeds=p_seeds, test="nadeau-bengio",
+    )  # fmt: skip
+
+
+def said(errors, *pairs, mean_error=100, r2=0.9, test_rows=20, interval=None, chronological=False):
+    seeds = [0, 1] if pairs else [0]
+    scores = {"r2": r2, "coverage": 0.875, "width": 3.0}
+    results = SimpleNamespace(
+        config=SimpleNamespace(main_method=MAIN, interval=interval),
+        trials={"y": [SimpleNamespace(sizes={"test": test_rows})]},
+        methods=list(errors),
+        seeds=seeds,
+        many_seeds=bool(pairs),
+        chronological=chronological,
+        comparisons=list(pairs),
+        mean_errors={"y": [mean_error]},
+        against_main=lambda target: list(pairs),
+        by_seed=lambda target, method, metric: np.array([scores.get(metric, errors[method])]),
+    )
+    return [str(sentence) for sentence in verdict(results)]
+
+
+@pytest.mark.parametrize(
+    ("p_holm", "p_seeds", "better"),
+    [
+        (0.049, nan, True),
+        (0.05, nan, False),
+        (0.2, 0.001, False),
+        (0.01, 0.05, False),
+        (0.01, 0.049, True),
+        (nan, nan, False),
+    ],
+)
+def test_better_takes_holms_p_and_the_seeds_agreement(p_holm, p_seeds, better):
+    sentence = said({"bp": 4, MAIN: 3}, pair("bp", -1, p_holm, p_seeds))[1]
+    expected = (
+        "At the 5% level, GWO-BP is better than BP (by 25.0%)." if better else "GWO-BP cannot be told apart from BP."
+    )
+    assert sentence == expected
+
+
+def test_each_rival_is_placed_on_its_own_side():
+    errors = {"bp": 4, "svr": 2.7, "elm": 3.1, MAIN: 3}
+    assert said(errors, pair("bp", -0.5, 0.01), pair("svr", 0.3, 0.01), pair("elm", -0.1, 0.5)) == [
+        "For y, SVR has the lowest test RMSE, 2.700 (mean of 2 runs).",
+        "At the 5% level, GWO-BP is better than BP (by 25.0%).",
+        "At the 5% level, SVR (by 10.0%) is better than GWO-BP.",
+        "GWO-BP cannot be told apart from ELM.",
+        "The tests are Nadeau-Bengio corrected t tests over the splits, with Holm's adjustment.",
+    ]
+
+
+def test_one_run_claims_nothing():
+    alone, caution = said({MAIN: 3})
+    assert alone == "For y, GWO-BP has a test RMSE of 3.000." and caution.startswith("One run cannot show")
+    assert said({"bp": 3.0001, MAIN: 3})[0] == "For y, BP and GWO-BP tie for the lowest test RMSE, 3.000."
+
+
+@pytest.mark.parametrize(("mean_error", "unbeaten"), [(2.9, True), (3.0, True), (3.01, False)])
+def test_failing_to_beat_the_mean_comes_first(mean_error, unbeaten):
+    assert ("no method beat" in said({"bp": 4, MAIN: 3}, mean_error=mean_error)[0]) == unbeaten
+
+
+@pytest.mark.parametrize(("test_rows", "cause"), [(1, "only one test row"), (2, "target is constant")])
+def test_an_undefined_r2_gets_its_cause(test_rows, cause):
+    assert cause in said({MAIN: 3}, r2=nan, test_rows=test_rows)[1]
+
+
+@pytest.mark.parametrize("chronological", [False, True])
+def test_coverage_is_given_in_percent_and_is_not_promised_for_a_series(chronological):
+    sentences = said({MAIN: 3}, interval=0.9, chronological=chronological)
+    assert sentences[1] == "The 90% intervals of GWO-BP cover 87.5% of the test rows, and are 3.000 wide on average."
+    assert ("not guaranteed" in sentences[2]) == chronological
