@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .core.search.base import Optimiser
     from .core.search.gwo import GreyWolf
     from .estimators import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor
-    from .model.loading import load_model
+    from .model.io import load_model
     from .workflows.compare import compare
     from .workflows.functions import functions
     from .workflows.optimise import optimise
@@ -35,7 +35,7 @@ _HOMES = {
     "optimise": "workflows.optimise",
     "Optimiser": "core.search.base",
     "compare": "workflows.compare",
-    "load_model": "model.loading",
+    "load_model": "model.io",
 }
 
 

@@ -12,7 +12,7 @@ from .config.schema import UserSettings
 from .config.values import checked
 from .core.limits import Limits
 from .core.outliers import find_slips, rows_without
-from .data.grouping import replicates, unordered_splitter
+from .data.splitting import replicates, unordered_splitter
 from .fit.fitter import Fitter
 from .fit.problem import Problem
 from .fit.settings import Method, Settings

@@ -19,7 +19,7 @@ from ..runtime.version import __version__
 
 if TYPE_CHECKING:
     from ..config.schema import UserSettings
-    from ..model.records import Model
+    from ..model.model import Model
     from .display import Display
 
 app = typer.Typer(
@@ -189,8 +189,8 @@ def init(
 
 
 def _open_model(path: Path) -> "Model":
-    from ..experiment.finding import find_model
-    from ..model.loading import load_model, model_file
+    from ..experiment.folder.locate import find_model
+    from ..model.io import load_model, model_file
 
     path = model_file(find_model(path))
     model = load_model(path)
@@ -243,8 +243,8 @@ def optimise(
     force: Force = False,
 ) -> None:
     """Find the inputs with the best prediction, under your rules."""
-    from ..experiment.finding import find_model
-    from ..model.loading import model_file
+    from ..experiment.folder.locate import find_model
+    from ..model.io import model_file
     from ..workflows.optimise import find_candidates
     from .tables import print_table
 

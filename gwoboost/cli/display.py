@@ -6,12 +6,12 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
-from ..experiment.listening import Listener
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
+from ..experiment.progress import Listener
 from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
-from ..report.subject import Subject
+from ..report.target import Subject
 from ..report.verdict import verdict
 from ..runtime.sheets import printable
 from .tables import print_table

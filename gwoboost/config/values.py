@@ -4,8 +4,8 @@ import os
 import re
 from functools import cache
 from pathlib import Path
-from types import NoneType
-from typing import Any, get_args, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -14,13 +14,14 @@ from ..fit.baselines.registry import BASELINES
 from ..fit.settings import Method
 from ..fit.spaces.registry import space_for
 from ..messages.errors import UserError, concerning
-from ..messages.values import closest, listing, suggest
-from .expected import expected
+from ..messages.values import Listing, Message, closest, listing, say, suggest
 from .schema import KEYS, MAIN_METHOD, PATHS, SECTIONS, UserSettings
 
 _ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
 _SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over", "report.formats")
 _DECIMAL = r"\d*\.?\d+"
+_PLAIN = {int: "whole_number", float: "number", bool: "true_or_false", str: "text", Path: "path", NoneType: "null"}
+_LIMITS = ("ge", "gt", "le", "lt", "min_length", "max_length")  # the attributes of annotated_types' constraints
 
 
 def checked(key: str, value: Any, place: object, folder: Path = Path()) -> UserSettings:
@@ -151,3 +152,22 @@ def _unknown(key: str) -> UserError:
 
 def _keys_of(section: str) -> list[str]:
     return [key for key in KEYS if key.rpartition(".")[0] == section]
+
+
+def expected(hint: Any) -> Message | Listing:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        limits = [
+            say(f"config.{name}", limit=getattr(constraint, name))
+            for constraint in arguments[1:]
+            for name in _LIMITS
+            if hasattr(constraint, name)
+        ]
+        return say("config.limited", what=expected(arguments[0]), limits=listing(limits))
+    if origin in (Union, UnionType):
+        return listing(map(expected, arguments), joint="or")
+    if origin is Literal:
+        return listing((repr(word) if len(word) == 1 else word for word in arguments), joint="or")
+    if origin is tuple:
+        return say("config.list", item=expected(arguments[0]))
+    return say("config.mapping" if origin is dict else f"config.{_PLAIN[hint]}")

@@ -10,8 +10,7 @@ import yaml
 
 from ..messages.errors import UserError, concerning
 from ..messages.values import say
-from ..runtime.decoding import decode
-from ..runtime.files import require_file
+from ..runtime.files import decode, require_file
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 256 * 1024, 8, 50_000
 NULLS = ("", "~", "null", "Null", "NULL")

@@ -9,20 +9,19 @@ from numpy import ndarray
 
 from ..messages.errors import UserError, concerning
 from ..messages.values import Message, listing, say, sentences
-from .copies import check_copies
-from .dataset import Dataset, Reading
-from .gaps import Blanks, without_codes
+from .columns.leakage import check_copies
+from .columns.missing import Blanks, without_codes
+from .columns.roles import Roles, assign_roles
+from .dataset import Dataset, Reading, Samples
 from .read.column import Column
 from .read.grid import MAX_CELLS
 from .read.spec import Habits
 from .read.table import Table, read_table
-from .roles import Roles, assign_roles
-from .samples import Samples
-from .series import Series, absent
 from .spec import DataSpec, SplitSpec
-from .time_columns import TimeColumns
-from .timeline import Timeline
-from .times import Clock, meaningful_cycles
+from .time.clock import Clock, meaningful_cycles
+from .time.columns import TimeColumns
+from .time.series import Series, absent
+from .time.timeline import Timeline
 
 
 def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from .series import Frame, absent
+from .time.series import Frame, absent
 
 
 @dataclass(frozen=True)

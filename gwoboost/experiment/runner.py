@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from ..messages.values import say
-from ..model.file import save_model
-from ..model.records import Model
+from ..model.io import save_model
+from ..model.model import Model
 from ..runtime.pools import Pool
 from ..stored.trials import Trial
-from .folder import RunFolder
-from .listening import Estimate, Listener
+from .folder.run_folder import RunFolder
 from .plan import Experiment, Job
-from .trial import refit, run_trial
+from .progress import Estimate, Listener
+from .trial.run import refit, run_trial
 
 
 def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Listener) -> None:

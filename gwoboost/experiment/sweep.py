@@ -16,7 +16,7 @@ from ..config.schema import Config, UserSettings
 from ..config.sources import override, read_sets
 from ..core.metrics import rmse
 from ..core.streams import stream
-from ..data.split import Split
+from ..data.splitting import Split
 from ..fit.fitter import check_method
 from ..fit.searching import Catch
 from ..fit.selection import Selection
@@ -24,10 +24,9 @@ from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.pools import Pool, one_thread
 from ..stored import runs
-from .listening import Listener
-from .methods import Bench
-from .plan import Experiment
-from .prepare import check_sizes
+from .plan import Experiment, check_sizes
+from .progress import Listener
+from .trial.context import Bench
 
 MAX_POINTS, REPORTED_POINTS = 1000, 15
 

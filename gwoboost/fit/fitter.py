@@ -16,12 +16,12 @@ from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.pools import Pool
-from .leave_one_out import with_chosen_decay
 from .networks import Lesson, TrainedNetwork, Workshop
 from .problem import Problem
 from .searching import Catch, hunt
 from .settings import Method, Optimisers, Progress, Settings, unheard
 from .spaces.base import Plan, Space
+from .spaces.leave_one_out import with_chosen_decay
 from .spaces.registry import space_for
 
 AUTO_LEARNERS, AUTO_SHARE = 30, 0.2

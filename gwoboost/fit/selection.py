@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.search.base import Optimiser
-from ..core.search.sampling import RandomSampling
+from ..core.search.base import Optimiser, RandomSampling
 from ..core.streams import stream
 from ..runtime.pools import Pool
 from .problem import Problem

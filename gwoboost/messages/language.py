@@ -40,7 +40,8 @@ def speaking(language: str) -> Iterator[None]:
 
 @cache
 def catalogue(section: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((WORDING / f"{section}.toml").read_text(encoding="utf-8"))
+    (file,) = WORDING.glob(f"*/{section}.toml")
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 def has_wording(kind: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.learner import Member
 from ..core.network import Network
 from ..runtime.sheets import SheetRows
-from .records import Model, TargetModel
+from .model import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
 _ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}

@@ -7,7 +7,7 @@ from numpy import ndarray
 
 from ..core.limits import Limits
 from ..data.schema import Schema
-from ..data.series import Frame
+from ..data.time.series import Frame
 
 
 @dataclass(frozen=True)

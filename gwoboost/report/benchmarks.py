@@ -6,9 +6,9 @@ import numpy as np
 
 from ..config.schema import Config
 from ..core.functions import FUNCTIONS
-from ..experiment.benchmarking import BenchmarkResults
-from ..experiment.recording import identity_of
-from ..experiment.stats import LEVEL
+from ..experiment.analysis.stats import LEVEL
+from ..experiment.benchmark import BenchmarkResults
+from ..experiment.trial.recording import identity_of
 from ..messages.values import listed, say, sentences
 from .blocks import Bibliography, Block, Caption, Chart, Document, Panel, Paragraph, Picture, ReportTable, Text, Trace
 from .content import section

@@ -14,7 +14,7 @@ Text = Message | Listing | str  # always a str once the document is laid out
 
 @dataclass(frozen=True)
 class Trace:
-    kind: str  # a function in writers/marks.py
+    kind: str  # a function in writers/plots.py
     label: str
     x: ndarray
     y: ndarray

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
 from ..messages.values import say, sentences
 from .blocks import Bibliography, Block, Document, Heading, Paragraph
 from .diagnosis import diagnosis
@@ -18,9 +18,9 @@ from .methods.search import search_blocks
 from .sections.accuracy import accuracy_blocks
 from .sections.data import data_blocks
 from .sections.explanation import explanation_blocks
+from .sections.sweep import recorded_sweep
 from .sections.training import training_blocks
-from .subject import Subject
-from .sweeps import recorded_sweep
+from .target import Subject
 from .verdict import verdict
 
 

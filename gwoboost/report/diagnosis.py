@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..config.schema import Config
 from ..core.train.spec import SECOND_ORDER, reads
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
 from ..fit.spaces.registry import space_for
 from ..messages.values import Listing, Message, listing, say, warn
 from ..stored.trials import Boosting, Cell, Outcome, TargetTrial

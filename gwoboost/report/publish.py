@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from ..config.schema import ReportSpec
-from ..experiment.outputs import rewriting
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
+from ..experiment.folder.overwrite import rewriting
 from ..messages.values import Message
 from ..runtime.pools import Pool
 from ..runtime.sheets import SheetRows, frame_rows, write_frame, write_workbook

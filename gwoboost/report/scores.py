@@ -7,7 +7,7 @@ import numpy as np
 from ..messages.values import Message, say, sentences
 from .blocks import ReportTable, Text
 from .naming import column, metric_title, number, numeral, p_value, with_unit
-from .subject import Subject
+from .target import Subject
 
 Namer = Callable[[str], Message | str]
 HIGHER_IS_BETTER = ("r2", "rpd")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
 from ..runtime.sheets import SheetRows, guard, write_csv
 from ..stored.trials import TargetTrial
 from .blocks import Chart, Panel, Trace
@@ -24,11 +24,7 @@ def small_tables(results: Results) -> dict[str, pd.DataFrame]:
     tables["metrics"] = results.metrics
     makers = {"members": _members, "convergence": _convergence, "selection": _selection, "importance": _importance}
     tables |= {name: pd.DataFrame(rows(results)) for name, rows in makers.items()}
-    tables |= {
-        "shap": _shap(results),
-        "dependence": pd.DataFrame(_dependence(results)),
-        "horizons": horizon_table(results),
-    }
+    tables |= {"shap": _shap(results), "dependence": pd.DataFrame(_dependence(results)), "horizons": results.horizons}
     return {name: table for name, table in tables.items() if len(table.columns)}
 
 
@@ -107,22 +103,6 @@ def _dependence(results: Results) -> Iterator[Record]:
         for curve in (found for found in trial.dependences if len(found.features) == 1):
             for value, predicted in zip(curve.values[0], curve.predicted, strict=True):
                 yield {"target": target, "feature": curve.features[0], "value": value, "predicted": predicted}
-
-
-def horizon_table(results: Results) -> pd.DataFrame:
-    frames = []
-    for where, trial in _seeds(results):
-        for method, sums in trial.horizons.items():
-            counts = np.where(sums.counts, sums.counts, np.nan)
-            errors = {
-                "rmse": np.sqrt(sums.squares / counts),
-                "mae": sums.absolutes / counts,
-                "mape": 100 * sums.shares / counts,
-            }
-            frames.append(
-                pd.DataFrame({"method": method, **where, "step": np.arange(len(counts)) + trial.first_step, **errors})
-            )
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def _prediction_header(results: Results) -> list[str]:

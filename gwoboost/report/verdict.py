@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data.read.cells import split_unit
-from ..experiment.results import Results
+from ..experiment.analysis.results import Results
 from ..messages.values import Message, listed, say
 from .naming import number, title, titles
 

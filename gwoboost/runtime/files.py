@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all."""
+"""Files that appear whole or not at all, and bytes as text."""
 
 import errno
 import os
@@ -12,6 +12,7 @@ from ..messages.values import Message, closest, say
 
 RETRY_SECONDS = (0.02, 0.1, 0.3, 0.6)
 _CAUSES = {errno.ENOSPC: "files.disk_full", errno.EACCES: "files.denied", errno.EPERM: "files.denied"}
+ENCODINGS = ["utf-8", "gb18030", "windows-1252"]  # after any byte-order mark; no guess by letter counts is as safe
 
 
 @contextmanager
@@ -56,3 +57,11 @@ def require_file(path: Path) -> None:
     if not path.is_file():
         nearby = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
         raise UserError("reading.no_file", hint=closest(path.name, nearby) or say("reading.check_path"))
+
+
+def decode(raw: bytes, encoding: str | None = None) -> str:
+    if encoding or raw.isascii():
+        return raw.decode(encoding or "ascii").removeprefix("\ufeff")
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup or ""

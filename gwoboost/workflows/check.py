@@ -8,12 +8,11 @@ from ..config.ignored import ignored_settings
 from ..config.resolving import resolve
 from ..config.schema import UserSettings
 from ..data.dataset import Dataset
-from ..data.grouping import split_kind
 from ..data.loading import load_dataset
 from ..data.read.cells import letters
-from ..experiment.opening import opening_notes
-from ..experiment.plan import Experiment
-from ..experiment.prepare import check_methods, check_splits
+from ..data.splitting import split_kind
+from ..experiment.plan import Experiment, check_methods, check_splits
+from ..experiment.split_notes import opening_notes
 from ..messages.errors import UserError
 from ..messages.values import Message, say, warn
 from ..report.blocks import Caption, ReportTable

@@ -11,17 +11,16 @@ from ..config.ignored import ignored_settings
 from ..config.resolving import resolve
 from ..config.schema import KEYS, UserSettings
 from ..config.sources import read_source, with_settings
-from ..data.grouping import split_kind
-from ..experiment.claiming import new_folder, release
-from ..experiment.describing import save_description
-from ..experiment.finding import newest_finished, remember_run
-from ..experiment.folder import EARLIER, RunFolder
-from ..experiment.listening import Listener
-from ..experiment.opening import opening_notes
-from ..experiment.plan import Experiment
-from ..experiment.prepare import prepare
-from ..experiment.results import Results
+from ..data.splitting import split_kind
+from ..experiment.analysis.results import Results
+from ..experiment.folder.create import new_folder, release
+from ..experiment.folder.description import save_description
+from ..experiment.folder.locate import newest_finished, remember_run
+from ..experiment.folder.run_folder import EARLIER, RunFolder
+from ..experiment.plan import Experiment, prepare
+from ..experiment.progress import Listener
 from ..experiment.runner import run_jobs
+from ..experiment.split_notes import opening_notes
 from ..experiment.sweep import sweep_that_chose
 from ..fit.settings import Optimisers
 from ..messages.errors import UserError, check_count

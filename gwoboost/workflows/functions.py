@@ -12,9 +12,9 @@ from ..config.resolving import resolve
 from ..config.schema import UserSettings
 from ..config.sources import with_settings
 from ..core.search.base import SearchSpec
-from ..experiment.benchmarking import Benchmark, run_benchmark
-from ..experiment.claiming import new_folder
-from ..experiment.listening import Listener
+from ..experiment.benchmark import Benchmark, run_benchmark
+from ..experiment.folder.create import new_folder
+from ..experiment.progress import Listener
 from ..fit.settings import Optimisers
 from ..messages.errors import UserError, check_count
 from ..messages.language import speaking

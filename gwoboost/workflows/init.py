@@ -8,7 +8,7 @@ from ..config.schema import Config, UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
 from ..data.loading import load_dataset
-from ..experiment.opening import FEW_TEST_ROWS
+from ..experiment.split_notes import FEW_TEST_ROWS
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.files import atomic, write_text

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..data.series import Frame
-from ..experiment.describing import load_description
+from ..data.time.series import Frame
+from ..experiment.folder.description import load_description
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say, warn
-from ..model.loading import load_model, model_file
-from ..model.optimising import InputSearch
+from ..model.io import load_model, model_file
+from ..model.model import Model, TargetModel
+from ..model.optimise.region import Region
+from ..model.optimise.rules import find_name
+from ..model.optimise.search import InputSearch
 from ..model.predictor import interval
-from ..model.records import Model, TargetModel
-from ..model.region import Region
-from ..model.rules import find_name
 from ..report.blocks import Caption, ReportTable
 from ..report.naming import number
 from ..runtime.ownership import own_output

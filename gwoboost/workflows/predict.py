@@ -11,10 +11,10 @@ from ..data.read.table import Table
 from ..data.spec import DataSpec
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say
-from ..model.applying import Prediction, apply_model
-from ..model.matching import table_for
-from ..model.records import Model
-from ..model.table_writing import rows_to_write, write_predictions
+from ..model.model import Model
+from ..model.predict.apply import Prediction, apply_model
+from ..model.predict.match import table_for
+from ..model.predict.write import rows_to_write, write_predictions
 from ..runtime.ownership import own_output
 
 READING = (
@@ -75,8 +75,8 @@ def _draw(model: Model, result: Prediction, out: Path, force: bool) -> list[Mess
     """Imports here, since only a series needs the report's code."""
     from ..config.schema import ReportSpec
     from ..report.fonts import Fonts
-    from ..report.forecasts import forecast_chart
     from ..report.publish import draw
+    from ..report.sections.forecast import forecast_chart
 
     fonts, path = Fonts(), out.with_suffix(".png")
     if not (chart := forecast_chart(model, result, fonts)):

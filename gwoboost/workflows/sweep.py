@@ -7,16 +7,16 @@ from ..config.resolving import resolve
 from ..config.schema import UserSettings
 from ..config.sources import override
 from ..config.writing import dump
-from ..experiment.claiming import new_folder
-from ..experiment.listening import Listener
-from ..experiment.opening import opening_notes
-from ..experiment.prepare import prepare
+from ..experiment.folder.create import new_folder
+from ..experiment.plan import prepare
+from ..experiment.progress import Listener
+from ..experiment.split_notes import opening_notes
 from ..experiment.sweep import Sweep
 from ..messages.values import say, warn
 from ..report.blocks import ReportTable
 from ..report.fonts import Fonts
 from ..report.publish import draw
-from ..report.sweeps import sweep_chart, sweep_table
+from ..report.sections.sweep import sweep_chart, sweep_table
 from ..runtime.files import write_text
 from ..runtime.pools import Pool
 from ..runtime.sheets import write_frame

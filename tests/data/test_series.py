@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gwoboost import UserError
-from gwoboost.data.grouping import splitter_for
 from gwoboost.data.loading import load_dataset
 from gwoboost.data.read.dates import looks_like_date, parse_times
 from gwoboost.data.spec import DataSpec, SplitSpec
-from gwoboost.data.split import split_rows
+from gwoboost.data.splitting import split_rows, splitter_for
 
 
 def test_the_first_pair_of_one_to_twenty():

@@ -6,7 +6,7 @@ from helpers import dataset, held_out, hourly, read
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gwoboost.model.forecasting import forecast
+from gwoboost.model.predict.forecast import forecast
 
 
 def test_each_step_is_scored_beside_persistence_and_the_last_cycle(run):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gwoboost.experiment.comparisons import Evidence, compare_methods
-from gwoboost.experiment.stats import holm, paired_t
+from gwoboost.experiment.analysis.comparisons import Evidence, compare_methods
+from gwoboost.experiment.analysis.stats import holm, paired_t
 
 VALUES = dict(zip("pqr", np.random.default_rng(0).normal([[0], [1], [0.5]], 1, (3, 9))))
 BY_SEED = dict(zip("pqr", np.random.default_rng(1).normal(size=(3, 5))))

@@ -1,12 +1,12 @@
 from types import SimpleNamespace
 
-from gwoboost.experiment.listening import Estimate, Listener
+from gwoboost.experiment.progress import Estimate, Listener
 from gwoboost.messages.values import say
 
 
 def test_a_very_long_job_is_announced_once_with_the_settings_that_shorten_it(monkeypatch):
     clock, notes, listener = [0.0], [], Listener()
-    monkeypatch.setattr("gwoboost.experiment.listening.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    monkeypatch.setattr("gwoboost.experiment.progress.time", SimpleNamespace(perf_counter=lambda: clock[0]))
     listener.note = notes.append
     estimate = Estimate(listener, stages=20, recipe="classic")
     for done in (0, 10, 20):

@@ -5,7 +5,7 @@ import pytest
 from helpers import made_up, page, read
 from scipy import stats
 
-from gwoboost.experiment.stats import diebold_mariano, holm
+from gwoboost.experiment.analysis.stats import diebold_mariano, holm
 
 
 def test_compare_writes_the_tests_of_its_own_metrics(run, table):

@@ -7,8 +7,8 @@ from scipy.signal import lfilter
 from gwoboost.core.metrics import rmse
 from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.experiment.intervals import half_width
-from gwoboost.experiment.stats import diebold_mariano, holm, paired_t
+from gwoboost.experiment.analysis.stats import diebold_mariano, holm, paired_t
+from gwoboost.experiment.trial.intervals import half_width
 from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.problem import Problem
 from gwoboost.fit.settings import Method, Settings

@@ -18,7 +18,7 @@ from gwoboost.messages.language import LANGUAGES, WORDING, catalogue, current_la
 from gwoboost.messages.values import listed, listing, say
 from gwoboost.report.references import papers
 
-SECTIONS = sorted(path.stem for path in WORDING.glob("*.toml"))
+SECTIONS = sorted(path.stem for path in WORDING.glob("*/*.toml"))
 SOURCES = [ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "gwoboost").rglob("*.py")]
 
 

@@ -10,7 +10,7 @@ from helpers import QUICK, TUNED, made_up, page
 from scipy.signal import lfilter
 
 from gwoboost import Optimiser, compare
-from gwoboost.experiment.folder import RunFolder
+from gwoboost.experiment.folder.run_folder import RunFolder
 from gwoboost.experiment.plan import Job
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")

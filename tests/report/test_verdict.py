@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gwoboost.experiment.comparisons import Comparison
+from gwoboost.experiment.analysis.comparisons import Comparison
 from gwoboost.report.verdict import verdict
 
 MAIN = "gwo-bp"

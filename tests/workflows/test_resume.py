@@ -12,7 +12,7 @@ import pytest
 from helpers import COMPARE, SEEDS, SLOWER, record, same_tables, wait_for, write
 
 from gwoboost import UserError
-from gwoboost.experiment.claiming import claim_folder
+from gwoboost.experiment.folder.create import claim_folder
 
 
 def alive(process):

@@ -1,4 +1,4 @@
-"""A search's settings, and the protocol that every optimiser follows."""
+"""A search's settings, the protocol that every optimiser follows, and random sampling as the control."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -57,3 +57,10 @@ class Optimiser(ABC):
         """Move each of `agents` to its new position only where that improves it."""
         better = fitness < self.fitness[agents]
         self.pack[agents[better]], self.fitness[agents[better]] = positions[better], fitness[better]
+
+
+class RandomSampling(Optimiser):
+    """It shows what a cleverer search adds."""
+
+    def ask(self, progress: float) -> ndarray:
+        return self.rng.uniform(-self.bound, self.bound, self.pack.shape)

@@ -1,11 +1,10 @@
 """The built-in optimisers, by the name that a method starts with."""
 
-from .base import Optimiser
+from .base import Optimiser, RandomSampling
 from .ga import Genetic
 from .gwo import GreyWolf
 from .igwo import ImprovedGreyWolf
 from .pso import ParticleSwarm
-from .sampling import RandomSampling
 from .sparrow import Sparrows
 from .woa import Whales
 

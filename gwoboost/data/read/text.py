@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ...messages.errors import UserError
-from ...runtime.decoding import decode
+from ...runtime.files import decode
 from .cells import NUMBER, WORD, decimal_mark, read_cell
 from .grid import Grid, check_grid_size
 from .spec import ReadSpec

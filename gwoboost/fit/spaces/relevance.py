@@ -14,10 +14,10 @@ from ...core.search.base import SearchSpec
 from ...core.streams import stream
 from ...core.train.spec import BPSpec
 from ...messages.errors import UserError
-from ..leave_one_out import LEAST_PENALTY, LeaveOneOut, cautious_mse
 from ..problem import Problem
 from ..settings import Method, Settings
 from .base import Plan, Score, Space, mean_square, pick_leaders
+from .leave_one_out import LEAST_PENALTY, LeaveOneOut, cautious_mse
 from .weights import SHAPING
 
 SETTINGS = ("gain", "decay", "rank", "log_target")  # the last coordinates, after the weights and the relevances

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...messages.values import Message, say, sentences
 from ...stored.trials import Boosting
 from ..blocks import Block, Equation, Paragraph

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...fit.baselines.registry import BASELINES
 from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
 from ..blocks import Block, Equation, Paragraph, ReportTable
 from ..naming import span, title, titles
-from ..spreadsheets import horizon_table
-from ..subject import Subject
+from ..target import Subject
 from .facts import every_trial
 from .parameters import parameter_value
 
@@ -48,7 +47,7 @@ def comparison_text(results: Results) -> Iterator[Message]:
         yield say("method.persistence")
     if level := config.interval:
         yield _interval_text(results, level)
-    steps = horizon_table(results).dropna(subset="rmse").step.tolist() if config.data.backtest else []
+    steps = results.horizons.dropna(subset="rmse").step.tolist() if config.data.backtest else []
     if steps:
         yield say("method.backtest", steps=span(steps), count=max(steps))
     if results.comparisons:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ...data.read.cells import split_unit
-from ...data.series import lag_names
-from ...experiment.results import Results
+from ...data.time.series import lag_names
+from ...experiment.analysis.results import Results
 from ...messages.values import Message, listed, listing, say
 from ..naming import numeral, span
 from .facts import every_trial

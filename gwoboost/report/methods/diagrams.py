@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...messages.values import say
 from ..blocks import Caption, Chart, Panel, Picture, Trace
 from ..fonts import Fonts

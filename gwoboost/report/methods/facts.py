@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...stored.trials import Search, TargetTrial, Workings
 from ..naming import span
 

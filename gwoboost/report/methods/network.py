@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...core.train.spec import reads
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...messages.values import Listing, Message, listed, listing, say, sentences
 from ...stored.trials import Training
 from ..blocks import Block, Equation, Paragraph

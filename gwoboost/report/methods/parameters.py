@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.train.spec import reads
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...messages.language import has_wording
 from ...messages.values import Message, say
 from ..blocks import Caption, ReportTable, Text

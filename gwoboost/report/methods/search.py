@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...experiment.results import Results
+from ...experiment.analysis.results import Results
 from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
 from ...stored.trials import Search

@@ -11,8 +11,7 @@ from ...messages.values import say
 from ..blocks import Block, Panel, Picture, ReportTable, Text, Trace
 from ..naming import UNDEFINED, column, extent, metric_title, number, numeral, span, title, with_unit
 from ..scores import best_cells, interval_table, metric_table, tests_table
-from ..spreadsheets import horizon_table
-from ..subject import Subject
+from ..target import Subject
 from ..verdict import mean_rmse
 
 LISTED_ROWS, DRAWN_ROWS, POINTS, RIVALS, LISTED_STEPS = 30, 1000, 2000, 3, 6
@@ -141,7 +140,7 @@ def _seeds(subject: Subject) -> Iterator[Picture]:
 
 
 def _horizons(subject: Subject) -> Iterator[Block]:
-    scores = horizon_table(subject.results)
+    scores = subject.results.horizons
     # Format 2 also scored nearer steps, at which the models saw less than persistence.
     scores = scores[(scores.target == subject.target) & (scores.step >= subject.results.config.data.horizon)]
     errors = scores.groupby(["method", "step"], sort=False).rmse.mean().unstack().dropna(axis=1)

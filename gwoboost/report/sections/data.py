@@ -9,7 +9,7 @@ from ...messages.values import listing, say
 from ...stored.data import Description
 from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTable, Trace
 from ..naming import column, extent, with_unit
-from ..subject import Subject
+from ..target import Subject
 
 LISTED_COLUMNS, CELLS = 25, 14
 

@@ -10,7 +10,7 @@ from ...data.read.cells import split_unit
 from ...messages.values import Message, listed, say
 from ..blocks import Block, Panel, Picture, Trace
 from ..naming import extent, input_title, number
-from ..subject import Subject
+from ..target import Subject
 
 INPUTS, NAMED_INPUTS, POINTS = 15, 30, 600
 NOISE = 1e-9  # of the target's SD; below it, no input moved any prediction

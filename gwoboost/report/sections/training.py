@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...experiment.results import PARTS
+from ...experiment.analysis.results import PARTS
 from ...messages.values import listing, say
 from ..blocks import Block, Panel, Picture, ReportTable, Trace
 from ..methods.network import describe_network
 from ..naming import column, metric_title, number, title
-from ..subject import Subject
+from ..target import Subject
 
 LISTED_LEARNERS = 30
 

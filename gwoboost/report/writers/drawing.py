@@ -12,7 +12,7 @@ from rich.cells import cell_len
 
 from ...runtime.files import atomic
 from ..blocks import Chart
-from .marks import draw_panel
+from .plots import draw_panel
 
 CM, NARROW = 1 / 2.54, 11
 STYLE: dict[Any, Any] = {

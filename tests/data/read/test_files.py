@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from gwoboost import UserError
-from gwoboost.runtime.decoding import decode
+from gwoboost.runtime.files import decode
 
 FRAME = made_up(24)
 ROWS = [list(FRAME), *FRAME.to_numpy().tolist()]

@@ -1,0 +1,1 @@
+"""Time columns, clocks and lags."""

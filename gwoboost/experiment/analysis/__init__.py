@@ -1,0 +1,1 @@
+"""From saved trials to tables and tests."""

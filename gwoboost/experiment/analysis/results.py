@@ -1,0 +1,226 @@
+"""A finished run's trials, gathered into tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, field, fields
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ...config.schema import Config
+from ...stored.data import Description
+from ...stored.trials import Outcome, TargetTrial
+from ..folder.description import load_description
+from ..folder.run_folder import RunFolder
+from ..plan import Job
+from .comparisons import Comparison, Evidence, compare_methods
+from .pooling import pooled
+from .stats import diebold_mariano, paired_t
+
+PARTS = ("train", "test")
+SPECTRUM_INPUTS, SPECTRUM_CORRELATION = 30, 0.9
+
+
+@dataclass
+class Results:
+    """Only the first seed's predictions are kept, so memory does not grow with seeds × rows."""
+
+    folder: RunFolder
+    config: Config
+    trials: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
+    fits: dict[str, list[tuple[Job, TargetTrial]]] = field(default_factory=lambda: defaultdict(list))  # and each fold
+    mean_errors: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
+    _row_losses: dict[tuple[str, str, str], Any] = field(default_factory=lambda: defaultdict(float))
+
+    @classmethod
+    def of(cls, folder: RunFolder, config: Config) -> "Results":
+        results = cls(folder, config)
+        for _, group in groupby(folder.trials(), lambda trial: trial.seed):
+            trials = list(group)
+            for target in folder.record.targets:
+                folds = {
+                    Job(whole.seed, whole.fold): part
+                    for whole in trials
+                    for part in whole.targets
+                    if part.target == target
+                }
+                results.fits[target] += [(job, _without_rows(part)) for job, part in folds.items()]
+                results.mean_errors[target].append(_error_of_the_mean(list(folds.values())))
+                results._add(pooled(list(folds.values())))
+        return results
+
+    def _add(self, trial: TargetTrial) -> None:
+        if self.shared_test:
+            for method, outcome in trial.outcomes.items():
+                error = abs(outcome.predicted["test"].values - trial.parts["test"].actual)
+                self._row_losses[trial.target, method, "mse"] += error**2 / len(self.seeds)
+                self._row_losses[trial.target, method, "mae"] += error / len(self.seeds)
+        earlier = self.trials[trial.target]
+        earlier.append(_without_rows(trial) if earlier else trial)
+
+    @property
+    def seeds(self) -> list[int]:
+        return self.folder.seeds
+
+    @property
+    def many_seeds(self) -> bool:
+        return len(self.seeds) > 1
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return self.config.methods
+
+    @property
+    def chronological(self) -> bool:
+        return self.folder.record.split == "chronological"
+
+    @property
+    def shared_test(self) -> bool:
+        """Whether every seed tests on the same rows with the same training rows, apart from any random folds."""
+        split = self.config.split
+        return self.chronological or split.separate or (split.seed is not None and not split.folds)
+
+    def outcomes(self) -> Iterator[tuple[str, str, int, Outcome]]:
+        for target, trials in self.trials.items():
+            for method in self.methods:
+                for seed, trial in zip(self.seeds, trials, strict=True):
+                    yield target, method, seed, trial.outcomes[method]
+
+    def by_seed(self, target: str, method: str, metric: str, part: str = "test") -> ndarray:
+        if metric == "rpd":  # the actual values' sample SD over the RMSE
+            rows = np.array([trial.sizes[part] for trial in self.trials[target]])
+            with np.errstate(divide="ignore", invalid="ignore"):
+                return np.sqrt(rows / (rows - 1) / (1 - self.by_seed(target, method, "r2", part)))
+        return np.array([trial.outcomes[method].metrics[part][metric] for trial in self.trials[target]])
+
+    @cached_property
+    def description(self) -> Description | None:
+        return load_description(self.folder.path)
+
+    @cached_property
+    def spectra(self) -> bool:
+        """Whether the inputs are many, and each is nearly the same as the next."""
+        if not self.description or len(self.description.correlated) < SPECTRUM_INPUTS:
+            return False
+        return bool(np.median(np.nan_to_num(self.description.correlation.diagonal(1))) > SPECTRUM_CORRELATION)
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"method": method, "target": target, "seed": seed, "part": part, **metrics}
+            for target, method, seed, outcome in self.outcomes()
+            for part, metrics in outcome.metrics.items()
+        )
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            self._summarised(target, method, part)
+            for target in self.trials
+            for method in self.methods
+            for part in PARTS
+        )
+
+    def _summarised(self, target: str, method: str, part: str) -> dict[str, Any]:
+        row: dict[str, Any] = {"method": method, "target": target, "part": part, "seeds": len(self.seeds)}
+        for metric in self.trials[target][0].outcomes[method].metrics[part]:
+            values = self.by_seed(target, method, metric, part)
+            row[f"{metric}_mean"] = values.mean()
+            row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
+        if "bp" in self.methods:
+            plain = self.by_seed(target, "bp", "rmse", part).mean()
+            row["gain_over_bp_percent"] = 100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
+        return row
+
+    @cached_property
+    def horizons(self) -> pd.DataFrame:
+        """The backtest's errors at each step; empty without one."""
+        frames = []
+        for target, trials in self.trials.items():
+            for seed, trial in zip(self.seeds, trials, strict=True):
+                for method, sums in trial.horizons.items():
+                    counts = np.where(sums.counts, sums.counts, np.nan)
+                    columns = {
+                        "step": trial.first_step + np.arange(len(counts)),
+                        "rmse": np.sqrt(sums.squares / counts),
+                        "mae": sums.absolutes / counts,
+                        "mape": 100 * sums.shares / counts,
+                    }
+                    frames.append(pd.DataFrame({"method": method, "target": target, "seed": seed} | columns))
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        if not self.many_seeds:
+            return []
+        return [
+            pair
+            for target in self.trials
+            for found in self._evidence(target)
+            for pair in compare_methods(target, found, self.config.main_method)
+        ]
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        return pd.DataFrame(map(astuple, self.comparisons), columns=[column.name for column in fields(Comparison)])
+
+    def against_main(self, target: str) -> list[Comparison]:
+        """The main test of the main method minus each other one."""
+        main = self.config.main_method
+        pairs = [pair for pair in self.comparisons if pair.target == target and pair.metric != "mae"]
+        return [pair if pair.a == main else pair.turned() for pair in pairs if main in (pair.a, pair.b)]
+
+    def _evidence(self, target: str) -> Iterator[Evidence]:
+        def by_seed(metric: str) -> dict[str, ndarray]:
+            return {method: self.by_seed(target, method, metric) for method in self.methods}
+
+        if not self.shared_test:
+            fits = [trial for _, trial in self.fits[target]]
+            ratio = sum(trial.sizes["test"] for trial in fits) / sum(trial.sizes["train"] for trial in fits)
+            squared = "mse" if self.config.split.folds == "loo" else "rmse"  # one row's RMSE is only its MAE
+            for metric in (squared, "mae"):
+                errors = {
+                    m: np.array([trial.outcomes[m].metrics["test"][metric] for trial in fits]) for m in self.methods
+                }
+                yield Evidence(metric, "nadeau-bengio", partial(paired_t, test_to_train=ratio), errors)
+            return
+        for metric in ("mse", "mae"):  # seeds show only training noise, so the rows are the sample
+            units = self.trials[target][0].parts["test"].units
+            losses = {method: _by_unit(self._row_losses[target, method, metric], units) for method in self.methods}
+            if self.chronological:
+                in_order = partial(diebold_mariano, horizon=self.config.data.horizon)
+                yield Evidence(metric, "diebold-mariano", in_order, losses, by_seed(metric))
+            else:
+                yield Evidence(metric, "paired-t", paired_t, losses, by_seed(metric))
+
+    def search_work(self) -> dict[str, dict[str, float]]:
+        """Each optimiser's fits, epochs and seconds, over all seeds and targets."""
+        work: dict[str, dict[str, float]] = defaultdict(lambda: {"fits": 0, "epochs": 0, "seconds": 0})
+        for trial in (trial for fits in self.fits.values() for _, trial in fits):
+            for optimiser, search in trial.searches.items():
+                for name in work[optimiser]:
+                    work[optimiser][name] += getattr(search, name)
+        return dict(work)
+
+
+def _error_of_the_mean(folds: list[TargetTrial]) -> float:
+    """The test RMSE of predicting the training rows' mean."""
+    errors = np.concatenate([fold.parts["test"].actual - fold.parts["train"].actual.mean() for fold in folds])
+    return float(np.sqrt(np.mean(errors**2)))
+
+
+def _by_unit(losses: ndarray, units: ndarray | None) -> ndarray:
+    """Rows that go together are one observation. Sums are scaled so that their mean is still that of the rows."""
+    if units is None:
+        return losses
+    sums = np.bincount(np.unique(units, return_inverse=True)[1], losses)
+    return sums * len(sums) / len(losses)
+
+
+def _without_rows(trial: TargetTrial) -> TargetTrial:
+    outcomes = {method: outcome.model_copy(update={"predicted": {}}) for method, outcome in trial.outcomes.items()}
+    return trial.model_copy(update={"parts": {}, "outcomes": outcomes, "attribution": None})

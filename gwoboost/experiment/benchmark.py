@@ -1,0 +1,99 @@
+"""Optimisers on the benchmark functions, and the statistics of their results."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ..core.functions import FUNCTIONS
+from ..core.search.base import SearchSpec
+from ..core.search.loop import search
+from ..core.streams import stream
+from ..fit.settings import Optimisers, Progress
+from ..messages.values import say
+from ..runtime.pools import Pool
+from .analysis.stats import holm
+
+CASE = ["function", "shifted"]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    optimisers: Optimisers
+    main: str  # the one that the others are tested against
+    spec: SearchSpec
+    dimensions: int
+    seeds: range
+
+
+@dataclass
+class BenchmarkResults:
+    benchmark: Benchmark
+    runs: pd.DataFrame  # optimiser, function, shifted, seed, best
+    curves: dict[tuple[str, str, int], ndarray]  # the median best value by iteration
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        table = self.runs.groupby([*CASE, "optimiser"], sort=False).best.agg(mean="mean", sd="std").reset_index()
+        return table.assign(rank=table.groupby(CASE)["mean"].rank())
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """Wilcoxon's rank-sum test of the main optimiser against each other one, Holm-adjusted in each case."""
+        from scipy.stats import mannwhitneyu
+
+        main, rows = self.benchmark.main, []
+        for (function, shifted), runs in self.runs.groupby(CASE, sort=False):
+            best = {name: values.to_numpy() for name, values in runs.groupby("optimiser", sort=False).best}
+            found = {name: mannwhitneyu(best[main], values) for name, values in best.items() if name != main}
+            adjusted = holm(np.nan_to_num([test.pvalue for test in found.values()], nan=1))
+            for (other, test), p_holm in zip(found.items(), adjusted, strict=True):
+                better = main if 2 * test.statistic < len(best[main]) ** 2 else other
+                rows.append((main, other, function, shifted, test.pvalue, p_holm, better))
+        return pd.DataFrame(rows, columns=["a", "b", *CASE, "p", "p_holm", "lower"])
+
+    @cached_property
+    def friedman(self) -> pd.DataFrame:
+        """Each optimiser's mean rank over the functions, and the test's p, which needs three optimisers."""
+        from scipy.stats import friedmanchisquare
+
+        rows = []
+        for shifted, summary in self.summary.groupby("shifted"):
+            ranks = summary.pivot(index="function", columns="optimiser", values="rank")[list(self.benchmark.optimisers)]
+            with np.errstate(all="ignore"):
+                p = friedmanchisquare(*ranks.to_numpy().T).pvalue if ranks.shape[1] > 2 else np.nan
+            rows += [(name, shifted, rank, p) for name, rank in ranks.mean().items()]
+        return pd.DataFrame(rows, columns=["optimiser", "shifted", "mean_rank", "p"])
+
+
+def run_benchmark(benchmark: Benchmark, pool: Pool, progress: Progress) -> BenchmarkResults:
+    cases, stage = list(product(benchmark.optimisers, FUNCTIONS, (0, 1))), say("progress.functions")
+    histories = {}
+    progress(stage, 0, len(cases))
+    for number, found in pool.run(partial(_histories, benchmark), cases):
+        histories[cases[number]] = found
+        progress(stage, len(histories), len(cases))
+    rows = [
+        (*case, seed, best)
+        for case in cases
+        for seed, best in zip(benchmark.seeds, histories[case][:, -1], strict=True)
+    ]
+    runs = pd.DataFrame(rows, columns=["optimiser", *CASE, "seed", "best"])
+    return BenchmarkResults(benchmark, runs, {case: np.median(histories[case], axis=0) for case in cases})
+
+
+def _histories(benchmark: Benchmark, case: tuple[str, str, int]) -> ndarray:
+    """(seeds, iterations + 1). For a seed, every optimiser is offered the same first population."""
+    optimiser, name, shifted = case
+    function, histories = FUNCTIONS[name], []
+    spec = replace(benchmark.spec, bound=function.bound)
+    for seed in benchmark.seeds:
+        rng = stream(seed, name)
+        pack = rng.uniform(-spec.bound, spec.bound, (spec.population, benchmark.dimensions))
+        objective = function.objective(benchmark.dimensions, bool(shifted), stream(seed, "noise"))
+        with np.errstate(over="ignore"):
+            histories.append(search(benchmark.optimisers[optimiser], objective, pack, spec, rng).history)
+    return np.array(histories)

@@ -1,0 +1,49 @@
+"""Telling the user what an experiment is doing."""
+
+import time
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from ..messages.values import Message, say
+from .analysis.results import Results
+
+PACE_SECONDS, WORTH_TELLING, VERY_LONG = 3, 30, 1800
+
+
+class Listener:
+    """Hears what an experiment is doing. This one keeps quiet."""
+
+    def note(self, message: Message) -> None:
+        pass
+
+    def progress(self, stage: Message, done: int, total: int) -> None:
+        pass
+
+    def results(self, results: Results) -> None:
+        """Called as soon as the numbers are known, before any figure is drawn."""
+
+
+@dataclass
+class Estimate:
+    """Passes progress on, and tells the whole job's length once, from the pace of its first long stage."""
+
+    listener: Listener
+    stages: int
+    recipe: str
+    began: float = field(default_factory=time.perf_counter)
+    told: bool = False
+
+    def __call__(self, stage: Message, done: int, total: int) -> None:
+        self.listener.progress(stage, done, total)
+        if done == 0:
+            self.began = time.perf_counter()
+        elapsed = time.perf_counter() - self.began
+        search_ended = done == total and stage.kind == "progress.search"
+        if self.told or not done or not (search_ended or elapsed >= PACE_SECONDS):
+            return
+        seconds = elapsed * total / done * self.stages
+        if seconds > WORTH_TELLING:
+            self.told = True
+            self.listener.note(say("progress.estimate", time=str(timedelta(seconds=round(seconds, -1)))))
+        if seconds > VERY_LONG:
+            self.listener.note(say("progress.shorten", other=say(f"progress.shorten_{self.recipe}")))

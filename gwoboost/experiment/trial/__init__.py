@@ -1,0 +1,1 @@
+"""One split's work: fitting, scoring and explaining every method."""

@@ -1,0 +1,62 @@
+"""data.backtest: the error of forecasts from the horizon on, made when each test row would have been forecast."""
+
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from ...core.metrics import NEAR_ZERO
+from ...data.time.series import Series
+from ...model.predict.forecast import forecast, history_of
+from ...stored.trials import Horizons
+from .context import Bench, FittedMethod
+
+SEASONAL = "same-time-last-cycle"
+
+
+def backtest(bench: Bench, methods: dict[str, FittedMethod]) -> dict[str, Any]:
+    """Fields of the trial. Every method is scored on the same pairs of an origin and a test row."""
+    dataset, count, target = bench.experiment.dataset, bench.experiment.config.data.backtest, bench.samples.target
+    if not count:
+        return {}
+    timeline, tested = bench.samples.timeline, bench.samples.places[bench.split.test]
+    y, horizon = timeline.columns[target], dataset.series.horizon
+    # Nearer steps are left out: a model would forecast them without the newest values, which persistence repeats.
+    ahead = range(horizon, horizon + count)
+    origins = history_of(timeline, tested)(np.arange(len(y), dtype=float), -horizon)
+    origins = origins[~np.isnan(origins)].astype(int)
+    at, test_y = history_of(timeline, origins), np.full(len(y), np.nan)
+    test_y[tested] = y[tested]
+    actual = np.column_stack([at(test_y, step) for step in ahead])
+    forecasts = {}
+    for name, method in methods.items():
+        if method.predictor:
+            inputs = [item.name for item in method.predictor.schema.inputs]
+            needed = [name for name in inputs if not (dataset.impute and name in dataset.features)]
+            forecasts[name] = forecast(method.predictor, timeline, target, needed, origins, ahead[-1])[:, horizon - 1 :]
+        else:
+            forecasts[name] = np.tile(y[origins, None], count)
+    if cycle := cycle_of(dataset.series):
+        earlier = np.column_stack([at(y, step - cycle * -(-step // cycle)) for step in ahead])
+        forecasts[SEASONAL] = np.where(np.isnan(earlier), y[origins, None], earlier)
+    scored = np.asarray(~np.isnan([actual, *forecasts.values()]).any(axis=0))
+    horizons = {name: _sums(actual, values, scored) for name, values in forecasts.items()}
+    return {"horizons": horizons, "first_step": horizon, "cycle": cycle}
+
+
+def cycle_of(series: Series) -> int | None:
+    """In steps: the shortest cycle of the calendar that the sampling resolves, or else the longest lag."""
+    if series.clock and (cycle := series.clock.cycle):
+        return cycle
+    return series.reach if series.reach > 1 else None
+
+
+def _sums(actual: ndarray, predicted: ndarray, scored: ndarray) -> Horizons:
+    errors, sizes = np.where(scored, abs(predicted - actual), 0), np.where(scored, abs(actual), np.inf)
+    sizes[sizes <= NEAR_ZERO * abs(actual[scored]).sum() / max(1, scored.sum())] = np.nan
+    return Horizons(
+        counts=scored.sum(axis=0),
+        squares=(errors**2).sum(axis=0),
+        absolutes=errors.sum(axis=0),
+        shares=(errors / sizes).sum(axis=0),
+    )

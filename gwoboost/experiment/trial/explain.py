@@ -1,0 +1,155 @@
+"""Why the main method predicts what it does, in the user's own columns. It describes the model, and selects nothing."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from ...core.metrics import rmse
+from ...core.streams import stream
+from ...data.schema import Input
+from ...model.predictor import Predictor
+from ...model.shapley import exact_shap, sampled_shap
+from ...stored.trials import Attribution, Dependence, Importance
+from .context import Bench
+
+# Work is counted in predicted rows, and kept in step with the training's.
+WORK_A_ROW, LEAST_WORK, MOST_WORK, NARROW_COLUMNS = 100, 4000, 200_000, 30
+LATER_SEEDS_SHARE = 0.25  # their values are only averaged
+EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
+LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
+
+
+def explain(bench: Bench, predictor: Predictor | None, with_dependence: bool) -> dict[str, Any]:
+    """Fields of the trial. Every input of the table has a value, which is 0 if the method did not select it."""
+    if predictor is None:
+        return {}
+    first_seed = bench.seed == bench.experiment.config.seed
+    width = predictor.schema.slices[-1].stop
+    work = np.clip(WORK_A_ROW * len(bench.split.train), LEAST_WORK, MOST_WORK) * min(1, NARROW_COLUMNS / width)
+    explainer = _Explainer(
+        bench, predictor, int(work * (1 if first_seed else LATER_SEEDS_SHARE)), stream(bench.seed, "explain")
+    )
+    attribution = explainer.attribution(bench.split.test)
+    error, rises = explainer.permutation()
+    shap = abs(attribution.values).mean(axis=0)
+    fields: dict[str, Any] = {
+        "importance": Importance(features=explainer.every_name, error=error, permutation=rises, shap=shap)
+    }
+    if with_dependence:
+        ranking = attribution if len(attribution.rows) >= FEWEST_ROWS else explainer.attribution(bench.split.train)
+        fields |= {"dependences": explainer.dependences(abs(ranking.values).mean(axis=0))}
+    return fields | ({"attribution": attribution} if first_seed else {})
+
+
+def input_name(name: str) -> str:
+    """A calendar cycle's sine and cosine are one input."""
+    return re.sub(r"^\[(?:sin|cos)\((\w+)\)]$", r"[\1]", name).replace("[weekend]", "[weekday]")
+
+
+@dataclass
+class _Explainer:
+    bench: Bench
+    predictor: Predictor
+    work: int
+    rng: np.random.Generator
+
+    @cached_property
+    def every_name(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(input_name(item.name) for item in self.bench.schema.inputs))
+
+    @cached_property
+    def _inputs(self) -> tuple[ndarray, ndarray]:
+        """The numbers among `every_name` of the predictor's inputs, and which of those each column belongs to."""
+        numbers = {name: number for number, name in enumerate(self.every_name)}
+        by_column = [numbers[input_name(item.name)] for item in self.predictor.schema.inputs for _ in item.fill]
+        return np.unique(by_column, return_inverse=True)
+
+    def _encoded(self, rows: ndarray) -> ndarray:
+        return self.predictor.schema.encode(self.bench.samples.inputs, rows)
+
+    def _some(self, rows: ndarray, count: int) -> ndarray:
+        return np.sort(self.rng.choice(rows, min(count, len(rows)), replace=False))
+
+    def attribution(self, rows: ndarray) -> Attribution:
+        (used, owners), predict = self._inputs, self.predictor.of_encoded
+        pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
+        rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
+        background = self._encoded(
+            self._some(self.bench.split.train, int(np.clip(pairs // len(rows), 2, BACKGROUND_ROWS)))
+        )
+        x, values = self._encoded(rows), np.zeros((len(rows), len(self.every_name)))
+        exact = 2 ** len(used) * len(background) * len(rows) <= self.work
+        values[:, used] = (
+            exact_shap(predict, x, background, owners)
+            if exact
+            else sampled_shap(predict, x, background, owners, self.rng)
+        )
+        own = np.full(values.shape, np.nan)
+        for item, columns in self._plain_inputs().values():
+            if item.categories is None:
+                own[:, self.every_name.index(item.name)] = x[:, columns.start]
+        base = np.full(len(rows), predict(background).mean())
+        numbers = self.bench.samples.rows[rows]
+        return Attribution(rows=numbers, base=base, values=values, inputs=own, background=len(background), exact=exact)
+
+    def permutation(self) -> tuple[float, ndarray]:
+        """The test RMSE, and its rise when one input takes the values of random training rows."""
+        (used, owners), test = self._inputs, self.bench.split.test
+        count = max(2 * FEWEST_ROWS, self.work // (2 * len(used)))
+        rows = np.tile(test, count // len(test)) if count >= len(test) else self._some(test, count)
+        x, actual = self._encoded(rows), self.bench.samples.y[rows]
+        donors = self._encoded(np.resize(self._some(self.bench.split.train, len(rows)), len(rows)))
+        donors = donors[self.rng.permutation(len(rows))]
+        shuffled = np.where(owners == np.arange(-1, len(used))[:, None, None], donors, x)  # the first has none
+        errors = [
+            rmse(actual, values)
+            for values in self.predictor.of_encoded(shuffled.reshape(-1, len(owners))).reshape(-1, len(rows))
+        ]
+        rises = np.zeros(len(self.every_name))
+        rises[used] = np.subtract(errors[1:], errors[0])
+        return errors[0], rises
+
+    def dependences(self, sizes: ndarray) -> tuple[Dependence, ...]:
+        """Friedman 2001, for the leading inputs and for the leading pair of numeric ones."""
+        plain = self._plain_inputs()
+        ranked = [name for number in np.argsort(-sizes) if (name := self.every_name[number]) in plain]
+        pair = [name for name in ranked if plain[name][0].categories is None][:2]
+        found = [self._dependence([name], CURVE_POINTS) for name in ranked[:LEADING_INPUTS]]
+        return (*found, self._dependence(pair, CONTOUR_POINTS)) if len(pair) == 2 else tuple(found)
+
+    def _plain_inputs(self) -> dict[str, tuple[Input, slice]]:
+        """Those that vary and are no calendar cycle."""
+        schema = self.predictor.schema
+        pairs = zip(schema.inputs, schema.slices, strict=True)
+        return {
+            item.name: (item, columns)
+            for item, columns in pairs
+            if input_name(item.name) == item.name and not item.constant
+        }
+
+    def _dependence(self, names: list[str], points: int) -> Dependence:
+        items = [self._plain_inputs()[name] for name in names]
+        grids = [self._grid(item, points) for item, _ in items]
+        settings = list(product(*grids))
+        rows = self._encoded(self._some(self.bench.split.train, int(np.clip(self.work // (8 * len(settings)), 8, 200))))
+        x = np.tile(rows, (len(settings), 1, 1))
+        for (item, columns), values in zip(items, zip(*settings, strict=True), strict=True):
+            x[:, :, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))[:, None]
+        predicted = self.predictor.of_encoded(x.reshape(-1, x.shape[2])).reshape(*map(len, grids), -1).mean(axis=-1)
+        return Dependence(
+            features=tuple(names), values=tuple(tuple(grid.tolist()) for grid in grids), predicted=predicted
+        )
+
+    def _grid(self, item: Input, points: int) -> ndarray:
+        if item.categories is not None:
+            return np.array(item.categories, object)[np.sort(np.argsort(item.fill)[-CATEGORIES:])]
+        values = self.bench.samples.inputs[item.name][self.bench.split.train]
+        values = values[~np.isnan(values)]
+        distinct, ends = np.unique(values), np.quantile(values, [0.02, 0.98], method="nearest")
+        low, high = ends if np.ptp(ends) else distinct[[0, -1]]
+        return distinct if len(distinct) <= points else np.linspace(low, high, points)

@@ -1,0 +1,40 @@
+"""Prediction intervals from cross-validation inside the training rows, which leaves the model itself as it is.
+
+The whole method, search included, is fitted again without each fold (Vovk 2015).
+"""
+
+import numpy as np
+from numpy import ndarray
+
+from ...data.splitting import Split, calibration_folds
+from ...stored.trials import Calibration
+from .context import Bench
+
+
+def calibrate(bench: Bench, method: str, level: float) -> tuple[float, Calibration]:
+    """The half-width, and what it rests on."""
+    splitter, errors = bench.split.splitter, []
+    folds = calibration_folds(splitter, level, bench.seed)
+    for fold in folds:
+        fitted, held = fold.of(bench.split.train)
+        inner = bench.on(Split(fitted, held, splitter.within(fold.fitted)))
+        errors.append(inner.predict(inner.fit(method), held) - bench.samples.y[held])
+    held = np.concatenate([fold.held for fold in folds])
+    groups = splitter.units[held] if splitter.units is not None and splitter.kind == "random" else held
+    width = half_width(np.concatenate(errors), len(np.unique(groups)), level)
+    return width, Calibration(folds=len(folds), rows=len(held))
+
+
+def half_width(errors: ndarray, groups: int, level: float) -> float:
+    """The conformal quantile of the errors' sizes.
+
+    Rows of one group err alike, so a few groups show less than their rows suggest. Student's t allows for that.
+    """
+    share = min(1, level * (len(errors) + 1) / len(errors))
+    width = float(np.quantile(abs(errors), share, method="interpolated_inverted_cdf"))
+    if groups == len(errors):
+        return width
+    from scipy.special import ndtri, stdtrit
+
+    upper = (1 + level) / 2
+    return width * float(stdtrit(max(1, groups - 1), upper) / ndtri(upper))

@@ -1,0 +1,173 @@
+"""What a fitted method did and scored, as the records that the report reads."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from ...core.metrics import measure, rmse
+from ...core.search.base import Optimiser, SearchSpec
+from ...core.search.pso import ParticleSwarm
+from ...core.search.registry import OPTIMISERS
+from ...core.search.variants import VariedWolves
+from ...core.splitters.base import Splitter
+from ...fit.fitter import Fitted
+from ...fit.settings import Method
+from ...fit.spaces.registry import space_for
+from ...model.model import TargetModel
+from ...model.predictor import interval
+from ...stored import trials as stored
+from .context import Bench, FittedMethod
+
+STAGE_ROWS = 10_000
+WELL_OUTSIDE, NAMED_CELLS = 0.1, 5  # a share of the training range
+
+
+def parts_of(bench: Bench, splitter: Splitter) -> dict[str, stored.Part]:
+    samples, split = bench.samples, bench.split
+    in_time_order = samples.times is not None and split.splitter.kind == "chronological"
+    times = samples.times[split.test] if samples.times is not None and in_time_order else None
+    units = None if splitter.units is None else splitter.units[split.test]
+    return {
+        "train": stored.Part(rows=samples.rows[split.train], actual=samples.y[split.train]),
+        "test": stored.Part(rows=samples.rows[split.test], actual=samples.y[split.test], times=times, units=units),
+    }
+
+
+def outside_of(bench: Bench) -> tuple[tuple[stored.Cell, ...], ndarray]:
+    """The test inputs farthest outside the training range, and which test rows have none well outside it."""
+    rows, found = bench.split.test, []
+    familiar = np.ones(len(rows), bool)
+    for item in bench.schema.inputs:
+        if item.categories is None and not item.constant and item.name in bench.experiment.dataset.features:
+            values = bench.samples.inputs[item.name][rows]
+            beyond = np.nan_to_num(np.maximum(item.low - values, values - item.high) / (item.high - item.low))
+            familiar &= beyond <= WELL_OUTSIDE
+            farthest = np.argsort(-beyond)[:NAMED_CELLS]
+            found += [(beyond[i], item.name, bench.samples.rows[rows[i]], values[i]) for i in farthest]
+    worst = [cell for cell in sorted(found, reverse=True)[:NAMED_CELLS] if cell[0] > WELL_OUTSIDE]
+    return tuple(stored.Cell(name=name, row=int(row), value=value) for _, name, row, value in worst), familiar
+
+
+def slips_of(bench: Bench) -> tuple[stored.Cell, ...]:
+    samples = bench.samples
+    columns = [(item.name, samples.inputs[item.name]) for item in bench.schema.inputs for _ in item.fill]
+    columns.append((samples.target, samples.y))
+    cells = []
+    for place, column in bench.slips:
+        name, values = columns[column]
+        row = bench.split.train[place]
+        cells.append(stored.Cell(name=name, row=int(samples.rows[row]), value=values[row]))
+    return tuple(cells)
+
+
+def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[str, float]:
+    metrics = measure(actual, predicted.values, span)
+    if predicted.lower is not None and predicted.upper is not None:
+        metrics["coverage"] = float(np.mean((predicted.lower <= actual) & (actual <= predicted.upper)))
+        metrics["width"] = float(np.mean(predicted.upper - predicted.lower))
+    return metrics
+
+
+def outcome_of(bench: Bench, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:
+    rows, y = {"train": bench.split.train, "test": bench.split.test}, bench.samples.y
+    predicted = {part: _predicted(bench, method, rows[part]) for part in rows}
+    span, network = float(np.ptp(y[rows["train"]])), Method.parse(name)
+    errors = predicted["test"].values - y[rows["test"]]
+    return stored.Outcome(
+        predicted=predicted,
+        metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
+        spread=float(predicted["train"].values.std()),
+        workings=_workings(bench, network, method.fitted, bench.model(method)) if network and method.fitted else None,
+        tuning=stored.Tuning.model_validate(method.tuned) if method.tuned else None,
+        half_width=method.half_width,
+        calibration=method.calibration,
+        familiar_mse=float(np.mean(errors[familiar] ** 2)) if familiar.any() else None,
+    )
+
+
+def identity_of(kind: type[Optimiser], spec: SearchSpec) -> dict[str, Any]:
+    """By the class itself, since its name proves nothing."""
+    if VariedWolves in kind.__bases__ and issubclass(kind, VariedWolves):
+        return {"algorithm": "gwo", "variant": asdict(kind.variant)}
+    algorithm = next((name for name, known in OPTIMISERS.items() if known is kind), None)
+    return {"algorithm": algorithm, "constants": ParticleSwarm.constants(spec) if kind is ParticleSwarm else {}}
+
+
+def searches_of(bench: Bench) -> dict[str, stored.Search]:
+    spec = bench.experiment.config.search
+    return {
+        name: stored.Search(
+            **identity_of(bench.experiment.optimisers[name], spec),
+            space=space_for(spec.over).name,
+            settings={key: getattr(spec, key) for key in ("population", "iterations", "bound", "epochs")},
+            facts=catch.facts,
+            history=catch.history,
+            fits=catch.fits,
+            epochs=catch.epochs,
+            seconds=catch.seconds,
+        )
+        for name, catch in bench.catches.items()
+    }
+
+
+def selections_of(bench: Bench) -> dict[str, stored.Selection]:
+    names = [item.name for item in bench.schema.inputs]
+    return {
+        optimiser: stored.Selection(kept={name: i in found.kept for i, name in enumerate(names)}, facts=found.facts)
+        for optimiser, found in bench.selections.items()
+    }
+
+
+def _predicted(bench: Bench, method: FittedMethod, rows: ndarray) -> stored.Predicted:
+    values, width = bench.predict(method, rows), method.half_width
+    if width is None:
+        return stored.Predicted(values=values)
+    lower, upper = interval(values, width, bench.limits)
+    return stored.Predicted(values=values, lower=lower, upper=upper)
+
+
+def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.Workings:
+    networks = tuple(
+        stored.Training(
+            design=asdict(network.design),
+            epochs=len(network.curve) - 1,
+            held_rows=network.held_rows,
+            refitted_rows=network.refitted_rows,
+            inputs=network.inputs,
+        )
+        for network in fitted.networks
+    )
+    boosting = _boosting(bench, method, fitted, model) if model and method.ensemble else None
+    curve = fitted.networks[0].curve
+    return stored.Workings(
+        optimiser=method.optimiser,
+        networks=networks,
+        curve=curve,
+        held=fitted.held if bench.network_rows is None else bench.network_rows[fitted.held],
+        boosting=boosting,
+    )
+
+
+def _boosting(bench: Bench, method: Method, fitted: Fitted, model: TargetModel) -> stored.Boosting:
+    train, ensemble, stages = bench.split.train, fitted.ensemble, []
+    for rows in (train[:: len(train) // STAGE_ROWS + 1], bench.split.test):
+        x, level = model.schema.matrix(bench.samples.inputs, rows)
+        actual, outputs = bench.samples.y[rows] - level, ensemble.outputs(x)
+        wholes = (
+            model.limits.clip(level + stage, level if model.schema.lags else None) for stage in ensemble.stages(outputs)
+        )
+        stages.append([rmse(bench.samples.y[rows], predicted) for predicted in wholes])
+    errors = abs(outputs - actual)
+    return stored.Boosting(
+        settings=asdict(bench.experiment.config.boost),
+        adaptive=method.ensemble == "adaboost",
+        equal_votes=fitted.equal_votes,
+        combine=ensemble.combine,
+        rounds=tuple(map(stored.Round.model_validate, fitted.rounds)),
+        member_rmse=np.sqrt((errors**2).mean(axis=1)),
+        member_mae=errors.mean(axis=1),
+        member_error=errors.mean(axis=0),
+        stages=np.array(stages).T,
+    )

@@ -1,0 +1,97 @@
+"""Saving and loading a model."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from ..core.learner import Ensemble, Member
+from ..core.limits import Limits
+from ..core.network import Network
+from ..core.scaling import Encoder, TargetScale
+from ..data.read.spec import Habits
+from ..data.read.table import Table
+from ..data.schema import Input, Schema
+from ..data.time.clock import Clock
+from ..data.time.series import Series
+from ..messages.errors import UserError
+from ..messages.values import listing
+from ..stored import archive, format1, format2, models
+from ..stored.base import Record
+from .domain import Support
+from .model import AlphaWolf, Model, TargetModel
+from .predict.apply import apply_model
+
+CLASSES: dict[type[Record], Callable[..., Any]] = {
+    models.AlphaWolf: AlphaWolf,
+    models.Clock: Clock,
+    models.Encoder: Encoder,
+    models.Ensemble: Ensemble,
+    models.Habits: Habits,
+    models.Input: Input,
+    models.Limits: Limits,
+    models.Member: Member,
+    models.Model: Model,
+    models.Network: Network,
+    models.Schema: Schema,
+    models.Series: Series,
+    models.Support: Support,
+    models.TargetModel: TargetModel,
+    models.TargetScale: TargetScale,
+}
+
+
+def save_model(model: Model, path: Path) -> None:
+    alpha = model.targets[0].alpha
+    archive.save(path, models.Model.model_validate(model), **({"position": alpha.position} if alpha else {}))
+
+
+def read_model(path: Path) -> Model:
+    return _built(archive.load(path, models.Model, [format1.model, format2.model]), {})
+
+
+def _built(value: Any, encoders: dict[tuple[int, ...], Encoder]) -> Any:
+    """Members that shared an encoder still do, which spares each its own encoding of the rows."""
+    if isinstance(value, tuple):
+        return tuple(_built(item, encoders) for item in value)
+    if not isinstance(value, Record):
+        return value
+    built = CLASSES[type(value)](**{name.removesuffix("_"): _built(item, encoders) for name, item in value})
+    if isinstance(built, Encoder):
+        return encoders.setdefault(tuple(id(item) for _, item in value if isinstance(item, ndarray)), built)
+    return built
+
+
+class SavedModel(Model):
+    def predict(self, frame: Any) -> ndarray:
+        """Predictions for a DataFrame, matched by name, or for an array with `columns` in order.
+
+        One value a row, or (rows, targets) for several targets; NaN where a row cannot be predicted.
+        """
+        if not isinstance(frame, pd.DataFrame | dict):
+            if np.ndim(frame) != 2 or np.shape(frame)[1] != len(self.columns):
+                raise UserError("predict.wrong_array", names=listing(self.columns))
+            frame = pd.DataFrame(frame, columns=self.columns)
+        prediction = apply_model(self, Table.of_frame(pd.DataFrame(frame), self.habits.missing_values))
+        values = np.column_stack(list(prediction.values.values()))
+        return values[:, 0] if len(self.targets) == 1 else values
+
+
+def model_file(path: Path) -> Path:
+    """A run folder stands for its main method's model: the one trained on every row, if it has that."""
+    if not path.is_dir():
+        return path
+    if (path / "final.npz").exists():
+        return path / "final.npz"
+    if (path / "run.json").exists() and not (path / "model.npz").exists():
+        raise UserError("files.no_model_in_folder", path=path)
+    return path / "model.npz"
+
+
+def load_model(path: str | PathLike[str]) -> SavedModel:
+    """Open a .npz file from a run folder, or the model of the folder given."""
+    return SavedModel(**vars(read_model(model_file(Path(path)))))

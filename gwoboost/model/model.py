@@ -1,0 +1,76 @@
+"""A trained model: everything that prediction needs."""
+
+from dataclasses import dataclass
+
+from numpy import ndarray
+
+from ..core.learner import Ensemble
+from ..core.limits import Limits
+from ..data.read.spec import Habits
+from ..data.schema import Input, Schema
+from ..data.time.series import Series
+from .domain import Support
+from .predictor import Predictor
+
+
+@dataclass(frozen=True)
+class AlphaWolf:
+    position: ndarray
+    meaning: dict[str, str]  # the settings without which the position would mean something else
+    leaders: ndarray
+    searched_rows: ndarray  # their fingerprints, so that a later run can refuse to test on them
+    precision: str = "float64"  # of the values that were fingerprinted
+
+
+@dataclass(frozen=True)
+class TargetModel:
+    target: str
+    schema: Schema
+    ensemble: Ensemble
+    limits: Limits
+    half_width: float | None = None  # of the prediction interval
+    alpha: AlphaWolf | None = None
+    support: Support | None = None
+    measured: tuple[float, float] | None = None  # the lowest and highest training targets
+
+    @property
+    def predict(self) -> Predictor:
+        return Predictor(self.schema, self.ensemble.predict, self.limits)
+
+
+@dataclass(frozen=True)
+class Model:
+    method: str
+    seed: int
+    features: tuple[str, ...]
+    categorical: tuple[str, ...]
+    impute: bool
+    lettered: bool  # the training table had no header, so the names are column letters
+    series: Series
+    interval: float | None
+    targets: tuple[TargetModel, ...]
+    habits: Habits
+    refitted: bool = False  # on every row, after scoring
+
+    @property
+    def history(self) -> list[str]:
+        """The targets, if their past is an input."""
+        return [part.target for part in self.targets] if self.series.lags else []
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that a table to predict must have."""
+        series = self.series
+        time = series.time if series.lags or series.cycles else ()
+        return list(dict.fromkeys([*self.features, *self.history, *time, *filter(None, [series.group])]))
+
+    def input_of(self, column: str) -> Input:
+        """What training saw of a feature, or of a target's nearest lag."""
+        for part in self.targets:
+            if part.target == column:
+                return part.schema.inputs[0]
+        return next(item for part in self.targets for item in part.schema.inputs if item.name == column)
+
+    def needed(self, part: TargetModel) -> list[str]:
+        """The inputs that nothing is filled in for."""
+        return [item.name for item in part.schema.inputs if not (self.impute and item.name in self.features)]

@@ -1,0 +1,1 @@
+"""Searching a model's inputs for its best prediction."""
