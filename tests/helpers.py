@@ -87,7 +87,7 @@ def finite_differences(function, weights):
 def fit(x, y, weight=None, **settings):
     learner, rng = Learner.of(BPSpec(**settings), x, y), np.random.default_rng(0)
     trained = learner.training((np.arange(len(y)), np.arange(0)), weight)(learner.start(rng), rng)
-    return learner.alone(trained.weights)
+    return learner.as_ensemble(trained.weights)
 
 
 def hourly(rows=240):

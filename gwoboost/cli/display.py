@@ -11,7 +11,7 @@ from ..experiment.progress import Listener
 from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
-from ..report.target import Subject
+from ..report.target import TargetReport
 from ..report.verdict import verdict
 from ..runtime.sheets import printable
 from .tables import print_table
@@ -63,9 +63,9 @@ class Display(Listener):
         self.close()
         print(say("progress.recipe", recipe=results.config.recipe))
         for target in results.trials:
-            subject = Subject(results, target)
-            tables = [metric_table(subject, part, str) for part in ("train", "test")]
-            tables += [tests_table(subject, str)] if results.against_main(target) else []
+            report = TargetReport(results, target)
+            tables = [metric_table(report, part, str) for part in ("train", "test")]
+            tables += [tests_table(report, str)] if results.against_main(target) else []
             for table in tables:
                 print_table(table, say("common.at", place=target, text=table.caption.title))
         print("\n".join(printable(str(sentence)) for sentence in verdict(results)), flush=True)

@@ -96,18 +96,18 @@ class Learner:
         whole = np.array_equal(fitted, np.arange(len(rows)))  # then a copy would only double the memory
         return Training(self.network, spec or self.spec, rows if whole else rows[fitted], rows[held])
 
-    def seeing(self, relevance: ndarray) -> "Learner":
+    def with_relevance(self, relevance: ndarray) -> "Learner":
         """With each input multiplied by its relevance, and without those that have none, which makes it faster."""
         kept = np.flatnonzero(relevance)
         x = self.rows.x[:, [*kept, -1]] * np.append(relevance[kept], 1).astype(np.float32)
         return replace(self, network=replace(self.network, inputs=len(kept)), rows=TrainingRows(x, self.rows.y))
 
-    def narrowed(self, weights: ndarray, relevance: ndarray) -> ndarray:
-        """From this learner's weights to those of `seeing(relevance)`."""
+    def without_unused(self, weights: ndarray, relevance: ndarray) -> ndarray:
+        """From this learner's weights to those of `with_relevance`."""
         first = self.network.layers(weights)[0]
         return np.concatenate([first[:, np.append(relevance > 0, True)].ravel(), weights[first.size :]])
 
-    def widened(self, weights: ndarray, relevance: ndarray) -> ndarray:
+    def with_unused(self, weights: ndarray, relevance: ndarray) -> ndarray:
         """Back again, with the relevances folded into the first layer."""
         kept, first = np.append(relevance > 0, True), np.zeros(self.network.shapes[0])
         size = len(first) * kept.sum()
@@ -119,7 +119,7 @@ class Learner:
         bins = np.bincount(self.encoder.ramp_columns).max(initial=0)
         return replace(design, log_target=self.target.log, bins=int(bins))
 
-    def alone(self, weights: ndarray) -> Ensemble:
+    def as_ensemble(self, weights: ndarray) -> Ensemble:
         return Ensemble((Member(self.encoder, self.target, self.network, weights),), np.ones(1), "mean")
 
 

@@ -12,15 +12,15 @@ from ..messages.values import Message
 from ..runtime.ownership import digest
 from .fingerprints import fingerprints
 from .read.cells import letters
-from .read.spec import Habits
-from .time.series import Frame, Series
+from .read.spec import ReadOptions
+from .time.series import NamedArrays, SeriesSpec
 from .time.timeline import Timeline
 
 
 @dataclass(frozen=True)
 class Samples:
     target: str
-    inputs: Frame
+    inputs: NamedArrays
     y: ndarray
     rows: ndarray  # numbered as the user sees them
     times: ndarray | None
@@ -75,10 +75,10 @@ class Reading:
 class Dataset:
     features: list[str]
     categorical: set[str]
-    series: Series
+    series: SeriesSpec
     impute: bool
     lettered: bool  # the table has no header
-    habits: Habits
+    read_options: ReadOptions
     samples: list[Samples] = field(default_factory=list)  # one for each target
     own_rows: list[int] = field(default_factory=list)  # how many of those are not separate test rows
     readings: list[Reading] = field(default_factory=list)

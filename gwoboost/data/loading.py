@@ -15,12 +15,12 @@ from .columns.roles import Roles, assign_roles
 from .dataset import Dataset, Reading, Samples
 from .read.column import Column
 from .read.grid import MAX_CELLS
-from .read.spec import Habits
+from .read.spec import ReadOptions
 from .read.table import Table, read_table
 from .spec import DataSpec, SplitSpec
 from .time.clock import Clock, meaningful_cycles
 from .time.columns import TimeColumns
-from .time.series import Series, absent
+from .time.series import SeriesSpec, absent
 from .time.timeline import Timeline
 
 
@@ -38,7 +38,9 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
             hint = say("columns.name_a_feature", unused=listing(unused)) if unused else ""
             raise UserError("columns.no_features", target=roles.targets[0].name, hint=hint)
         names, lettered = [column.name for column in roles.features], table.header is None
-        dataset = Dataset(names, roles.categorical, series, spec.missing == "median", lettered, _habits(table, spec))
+        dataset = Dataset(
+            names, roles.categorical, series, spec.missing == "median", lettered, _read_options(table, spec)
+        )
         dataset.notes += [*_table_notes(table, split), *roles.notes]
         timeline = _add_table(dataset, table, roles, times, spec)
         dataset.own_rows = [len(samples) for samples in dataset.samples]
@@ -57,17 +59,17 @@ def _table_notes(table: Table, split: SplitSpec) -> list[Message]:
     return [note for note in table.notes if not (split.test_variables and note.kind == "reading.other_variables")]
 
 
-def _habits(table: Table, spec: DataSpec) -> Habits:
+def _read_options(table: Table, spec: DataSpec) -> ReadOptions:
     columns = tuple(column.letters for column in table.columns if column.present.any()) if table.header is None else ()
     decimal = spec.decimal or ("," if table.grid.shown_decimal == "," else None)
-    return Habits(
+    return ReadOptions(
         decimal, spec.transpose and not table.grid.variables, spec.encoding, spec.missing_values, spec.unroll, columns
     )
 
 
-def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> Series:
+def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> SeriesSpec:
     group = roles.group.name if roles.group and spec.lags else None
-    series = Series((), spec.day_first, None, (), spec.lag_list, spec.horizon, roles.known_ahead, group)
+    series = SeriesSpec((), spec.day_first, None, (), spec.lag_list, spec.horizon, roles.known_ahead, group)
     if roles.time is None or times is None:
         return series
     distinct = np.unique(times[~np.isnan(times)])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from .time.series import Frame, absent
+from .time.series import NamedArrays, absent
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Schema:
     lags: int  # how many of the first inputs are lags
 
     @classmethod
-    def fit(cls, frame: Frame, rows: ndarray, lags: int) -> "Schema":
+    def fit(cls, frame: NamedArrays, rows: ndarray, lags: int) -> "Schema":
         return cls(tuple(Input.fit(name, values[rows]) for name, values in frame.items()), lags)
 
     @property
@@ -76,7 +76,7 @@ class Schema:
     def only(self, kept: tuple[int, ...]) -> "Schema":
         return Schema(tuple(self.inputs[number] for number in kept), sum(number < self.lags for number in kept))
 
-    def encode(self, frame: Frame, rows: ndarray) -> ndarray:
+    def encode(self, frame: NamedArrays, rows: ndarray) -> ndarray:
         """The inputs as the user knows them, with a column for each category."""
         slices = self.slices
         x = np.empty((len(rows), slices[-1].stop), order="F")
@@ -93,5 +93,5 @@ class Schema:
         x[:, 0] = level.clip(self.inputs[0].low, self.inputs[0].high)
         return x, level
 
-    def matrix(self, frame: Frame, rows: ndarray) -> tuple[ndarray, ndarray]:
+    def matrix(self, frame: NamedArrays, rows: ndarray) -> tuple[ndarray, ndarray]:
         return self.relative(self.encode(frame, rows))

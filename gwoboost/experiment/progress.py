@@ -24,7 +24,7 @@ class Listener:
 
 
 @dataclass
-class Estimate:
+class TimeEstimate:
     """Passes progress on, and tells the whole job's length once, from the pace of its first long stage."""
 
     listener: Listener

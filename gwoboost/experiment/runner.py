@@ -12,7 +12,7 @@ from ..runtime.pools import Pool
 from ..stored.trials import Trial
 from .folder.run_folder import RunFolder
 from .plan import Experiment, Job
-from .progress import Estimate, Listener
+from .progress import Listener, TimeEstimate
 from .trial.run import refit, run_trial
 
 
@@ -21,7 +21,7 @@ def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Li
     jobs, total, config = folder.missing_jobs, len(folder.jobs), experiment.config
     stages = len(jobs) * len(experiment.dataset.samples) * len(config.searches or config.networks)
     estimate, stage = (
-        Estimate(listener, stages, config.recipe),
+        TimeEstimate(listener, stages, config.recipe),
         say("progress.folds" if config.split.folds else "progress.seeds"),
     )
     here = _run_here(jobs, pool, bool(config.searches))

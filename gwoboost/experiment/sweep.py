@@ -18,7 +18,7 @@ from ..core.metrics import rmse
 from ..core.streams import stream
 from ..data.splitting import Split
 from ..fit.fitter import check_method
-from ..fit.searching import Catch
+from ..fit.searching import SearchOutcome
 from ..fit.selection import Selection
 from ..messages.errors import UserError
 from ..messages.values import say
@@ -26,7 +26,7 @@ from ..runtime.pools import Pool, one_thread
 from ..stored import runs
 from .plan import Experiment, check_sizes
 from .progress import Listener
-from .trial.context import Bench
+from .trial.context import SplitContext
 
 MAX_POINTS, REPORTED_POINTS = 1000, 15
 
@@ -70,13 +70,13 @@ class _Task:
 
 def _score(experiment: Experiment, task: _Task) -> list[float]:
     samples, held, scores = experiment.dataset.samples[task.target], task.split.test, []
-    catches: dict[str, Catch] = {}
+    searches: dict[str, SearchOutcome] = {}
     selections: dict[str, Selection] = {}
     with one_thread():
         for config in task.configs:
-            bench = Bench(replace(experiment, config=config), samples, task.split, config.seed)
-            bench.catches, bench.selections = catches, selections
-            scores.append(rmse(samples.y[held], bench.predict(bench.fit(config.main_method), held)))
+            context = SplitContext(replace(experiment, config=config), samples, task.split, config.seed)
+            context.searches, context.selections = searches, selections
+            scores.append(rmse(samples.y[held], context.predict(context.fit(config.main_method), held)))
     return scores
 
 

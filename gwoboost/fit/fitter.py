@@ -16,11 +16,11 @@ from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.pools import Pool
-from .networks import Lesson, TrainedNetwork, Workshop
+from .networks import NetworkTrainer, TrainedNetwork, TrainingTask
 from .problem import Problem
-from .searching import Catch, hunt
-from .settings import Method, Optimisers, Progress, Settings, unheard
-from .spaces.base import Plan, Space
+from .searching import SearchOutcome, run_search
+from .settings import Method, Optimisers, Progress, Settings, no_progress
+from .spaces.base import NetworkPlan, Space
 from .spaces.leave_one_out import with_chosen_decay
 from .spaces.registry import space_for
 
@@ -51,9 +51,9 @@ class Fitter:
     problem: Problem
     settings: Settings
     pool: Pool = field(default_factory=Pool)
-    progress: Progress = unheard
+    progress: Progress = no_progress
     optimisers: Optimisers = field(default_factory=lambda: OPTIMISERS)
-    catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
+    searches: dict[str, SearchOutcome] = field(default_factory=dict)  # by optimiser
     _begun: dict[Method, tuple[ndarray, Iterator[tuple[int, TrainedNetwork]]]] = field(default_factory=dict)
 
     def fit(self, method: Method) -> Fitted:
@@ -61,7 +61,7 @@ class Fitter:
             self.begin(method)
             held, training = self._begun.pop(method)
             ((_, network),) = training
-            return Fitted(network.alone, [network], held)
+            return Fitted(network.as_ensemble, [network], held)
         count = self.settings.boost.learners
         if count == "auto":
             count = self._best_count(method)
@@ -72,8 +72,8 @@ class Fitter:
         if method not in self._begun:
             (plan,) = self._plans(method, 1)
             fold = self.problem.stopping_fold(plan.design.held_share)
-            lesson = Lesson(plan, fold, None, stream(self.problem.seed, "bp"))
-            self._begun[method] = fold.held, self._workshop.train_all([lesson], self.pool)
+            task = TrainingTask(plan, fold, None, stream(self.problem.seed, "bp"))
+            self._begun[method] = fold.held, self._trainer.train_all([task], self.pool)
 
     @cached_property
     def _sized(self) -> Settings:
@@ -82,30 +82,30 @@ class Fitter:
         return self.settings.with_designs(lambda design: with_chosen_decay(design.on(rows, inputs), self.problem))
 
     @cached_property
-    def _workshop(self) -> Workshop:
-        return Workshop(self.problem)
+    def _trainer(self) -> NetworkTrainer:
+        return NetworkTrainer(self.problem)
 
     @cached_property
     def _space(self) -> Space:
         return space_for(self.settings.search.over).on(self.problem, self._sized)
 
-    def _plans(self, method: Method, count: int) -> list[Plan]:
+    def _plans(self, method: Method, count: int) -> list[NetworkPlan]:
         check_method(method, self.settings, self.optimisers)
         if method.optimiser is None:
             designs = self._sized.members if method.ensemble else [self._sized.bp]
-            return [Plan(design) for design in islice(cycle(designs), count)]
+            return [NetworkPlan(design) for design in islice(cycle(designs), count)]
         space = self._space
-        catch = self._search(space, method.optimiser)
+        searched = self._search(space, method.optimiser)
         if method.ensemble:
-            return space.learners(catch.position, catch.leaders, count)
-        return [space.decode(catch.position)]
+            return space.learners(searched.position, searched.leaders, count)
+        return [space.decode(searched.position)]
 
-    def _search(self, space: Space, optimiser: str) -> Catch:
-        if optimiser not in self.catches:
+    def _search(self, space: Space, optimiser: str) -> SearchOutcome:
+        if optimiser not in self.searches:
             rng = stream(self.problem.seed, "search")  # every optimiser gets the same first population
             report = partial(self.progress, say("progress.search", optimiser=optimiser))
-            self.catches[optimiser] = hunt(space, self.optimisers[optimiser], rng, self.pool, report)
-        return self.catches[optimiser]
+            self.searches[optimiser] = run_search(space, self.optimisers[optimiser], rng, self.pool, report)
+        return self.searches[optimiser]
 
     def _boosted(self, method: Method, count: int, rows: ndarray) -> Fitted:
         problem, spec = self.problem, self.settings.boost
@@ -113,19 +113,19 @@ class Fitter:
         plans = self._plans(method, count)
         networks: list[TrainedNetwork] = []
 
-        def lesson(number: int, weights: ndarray) -> Lesson:
+        def task(number: int, weights: ndarray) -> TrainingTask:
             plan, rng = plans[number], stream(problem.seed, "learner", number)
             if spec.sampling == "resample":
-                return Lesson(plan, splitter.resample(weights, plan.design.held_share, rng).of(rows), None, rng)
+                return TrainingTask(plan, splitter.resample(weights, plan.design.held_share, rng).of(rows), None, rng)
             in_loss = np.zeros(len(problem.y))
             in_loss[rows] = weights * len(rows)
-            return Lesson(plan, splitter.hold_share(plan.design.held_share, rng).of(rows), in_loss, rng)
+            return TrainingTask(plan, splitter.hold_share(plan.design.held_share, rng).of(rows), in_loss, rng)
 
         def learn(numbers: range, weights: ndarray) -> list[ndarray]:
             trained, predictions = {}, {}
-            lessons = [lesson(number, weights) for number in numbers]
-            for place, network in self._workshop.train_all(lessons, self.pool if len(lessons) > 1 else Pool()):
-                trained[place], predictions[place] = network, network.alone.predict(problem.x)[rows]
+            tasks = [task(number, weights) for number in numbers]
+            for place, network in self._trainer.train_all(tasks, self.pool if len(tasks) > 1 else Pool()):
+                trained[place], predictions[place] = network, network.as_ensemble.predict(problem.x)[rows]
                 self.progress(stage, min(count - 1, numbers.start + len(trained)), count)
             networks.extend(trained[place] for place in sorted(trained))
             return [predictions[place] for place in sorted(trained)]
@@ -138,7 +138,7 @@ class Fitter:
         equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:
             rounds = [replace(round, vote=1.0) for round in rounds]
-        members = [network.alone.members[0] for network in networks]
+        members = [network.as_ensemble.members[0] for network in networks]
         ensemble = Ensemble.of(
             members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean"
         )

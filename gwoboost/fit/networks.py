@@ -13,14 +13,14 @@ from ..core.train.spec import BPSpec
 from ..messages.errors import UserError
 from ..runtime.pools import Pool
 from .problem import Problem
-from .spaces.base import Plan
+from .spaces.base import NetworkPlan
 from .spaces.weights import SHAPING
 
 CACHED_CELLS = 3_000_000
 
 
-class Lesson(NamedTuple):
-    plan: Plan
+class TrainingTask(NamedTuple):
+    plan: NetworkPlan
     fold: Fold
     weight: ndarray | None  # of each row in the loss
     rng: np.random.Generator
@@ -28,7 +28,7 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainedNetwork:
-    alone: Ensemble
+    as_ensemble: Ensemble
     design: BPSpec  # as it took effect
     curve: ndarray  # errors by epoch on the fitted and the held rows
     held_rows: int  # that stopped the training
@@ -37,27 +37,27 @@ class TrainedNetwork:
 
 
 @dataclass
-class Workshop:
+class NetworkTrainer:
     """Keeps each scaling of the rows for the next network that has it, unless their copies would be large."""
 
     problem: Problem
     _learners: dict[tuple, Learner] = field(default_factory=dict, repr=False)
 
-    def train_all(self, lessons: list[Lesson], pool: Pool) -> Iterator[tuple[int, TrainedNetwork]]:
-        """Each lesson's number and network, as they finish. A huge table is not worth a copy in every worker."""
+    def train_all(self, tasks: list[TrainingTask], pool: Pool) -> Iterator[tuple[int, TrainedNetwork]]:
+        """Each task's number and network, as they finish. A huge table is not worth a copy in every worker."""
         if pool.size == 1 or self.problem.x.size > CACHED_CELLS:
-            return enumerate(map(self.train, lessons))
-        return pool.run(Workshop(self.problem).train, lessons)
+            return enumerate(map(self.train, tasks))
+        return pool.run(NetworkTrainer(self.problem).train, tasks)
 
-    def train(self, lesson: Lesson) -> TrainedNetwork:
-        plan, fold, weight, rng = lesson
+    def train(self, task: TrainingTask) -> TrainedNetwork:
+        plan, fold, weight, rng = task
         design, whole = plan.design, self._learner(plan.design)
         start = whole.start(rng) if plan.start is None else plan.start
         if len(start) != whole.network.size:
             raise UserError("fit.other_inputs")
         learner, relevance = whole, plan.relevance
         if relevance is not None:
-            learner, start = whole.seeing(relevance), whole.narrowed(start, relevance)
+            learner, start = whole.with_relevance(relevance), whole.without_unused(start, relevance)
         spec, later_epochs = design, design.epochs_after_sample(len(fold.fitted))
         if design.sample and later_epochs:
             sample = Fold(rng.choice(fold.fitted, design.sample, replace=False), fold.held[: design.sample])
@@ -66,9 +66,9 @@ class Workshop:
         trained = learner.training(fold, weight, spec)(start, rng)
         effective = replace(learner.as_applied(design), sample=design.sample if later_epochs else None)
         refitted = int(np.isin(fold.held, fold.fitted).sum())
-        weights = trained.weights if relevance is None else whole.widened(trained.weights, relevance)
+        weights = trained.weights if relevance is None else whole.with_unused(trained.weights, relevance)
         inputs = None if relevance is None else learner.network.inputs
-        return TrainedNetwork(whole.alone(weights), effective, trained.errors, len(fold.held), refitted, inputs)
+        return TrainedNetwork(whole.as_ensemble(weights), effective, trained.errors, len(fold.held), refitted, inputs)
 
     def _learner(self, design: BPSpec) -> Learner:
         shape = tuple(getattr(design, name) for name in (*SHAPING, "start", "tame"))

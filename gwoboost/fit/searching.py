@@ -1,4 +1,4 @@
-"""Runs an optimiser over a landscape, with its evaluations spread across the workers."""
+"""Runs an optimiser on an objective, with its evaluations spread across the workers."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -11,11 +11,11 @@ from numpy import ndarray
 from ..core.search.base import Optimiser
 from ..core.search.loop import search
 from ..runtime.pools import Pool
-from .spaces.base import Landscape, Score
+from .spaces.base import Objective, Score
 
 
 @dataclass(frozen=True)
-class Catch:
+class SearchOutcome:
     """What a search found, and what it cost. One that was read from a file has no history."""
 
     position: ndarray
@@ -27,25 +27,25 @@ class Catch:
     facts: dict[str, Any] = field(default_factory=dict)
 
 
-def hunt(
-    landscape: Landscape,
+def run_search(
+    objective: Objective,
     kind: type[Optimiser],
     rng: np.random.Generator,
     pool: Pool,
     report: Callable[[int, int], None],
-) -> Catch:
+) -> SearchOutcome:
     """`report` hears how many evaluations are done, and of how many."""
-    began, objective = time.perf_counter(), _Objective(landscape, pool, report)
-    report(0, landscape.spec.budget)
-    result = search(kind, objective, landscape.first_pack(rng), landscape.spec, rng, landscape.anchors)
-    leaders = landscape.leaders(np.array(objective.candidates), objective.candidate_scores)
-    cost = (objective.fits, objective.epochs, time.perf_counter() - began)
-    return Catch(result.position, leaders, result.history, *cost, landscape.facts())
+    began, evaluator = time.perf_counter(), _Evaluator(objective, pool, report)
+    report(0, objective.spec.budget)
+    result = search(kind, evaluator, objective.first_pack(rng), objective.spec, rng, objective.anchors)
+    leaders = objective.leaders(np.array(evaluator.candidates), evaluator.candidate_scores)
+    cost = (evaluator.fits, evaluator.epochs, time.perf_counter() - began)
+    return SearchOutcome(result.position, leaders, result.history, *cost, objective.facts())
 
 
 @dataclass
-class _Objective:
-    landscape: Landscape
+class _Evaluator:
+    objective: Objective
     pool: Pool
     report: Callable[[int, int], None]
     evaluations: int = 0
@@ -56,7 +56,7 @@ class _Objective:
     candidate_scores: list[Score] = field(default_factory=list)
 
     def __call__(self, positions: ndarray) -> ndarray:
-        identities = [self.landscape.identity(position) for position in positions]
+        identities = [self.objective.identity(position) for position in positions]
         if identities[0] is None:
             return np.array(self._score(positions))
         new = [identity for identity in dict.fromkeys(identities) if identity not in self.known]
@@ -69,7 +69,7 @@ class _Objective:
     def _score(self, positions: ndarray) -> list[float]:
         chunks = self._chunks(positions)
         by_chunk: list[list[Score]] = [[] for _ in chunks]
-        for number, scores in self.pool.run(self.landscape.score, chunks):
+        for number, scores in self.pool.run(self.objective.score, chunks):
             by_chunk[number] = scores
             self._count(len(scores))
         scores = [score for chunk in by_chunk for score in chunk]
@@ -84,14 +84,14 @@ class _Objective:
     def _count(self, evaluations: int) -> None:
         if evaluations:
             self.evaluations += evaluations
-            self.report(self.evaluations, self.landscape.spec.budget)
+            self.report(self.evaluations, self.objective.spec.budget)
 
     def _chunks(self, positions: ndarray) -> list[ndarray]:
         """Large chunks first to save messages, then small ones so that the workers finish together."""
         chunks, workers = [], self.pool.size
         while len(positions):
             size = len(positions) if workers == 1 else -(-len(positions) * 2 // (3 * workers))
-            size = 1 if self.landscape.slow else size
+            size = 1 if self.objective.slow else size
             chunks.append(positions[:size])
             positions = positions[size:]
         return chunks

@@ -8,7 +8,7 @@ from ..core.search.base import Optimiser, RandomSampling
 from ..core.streams import stream
 from ..runtime.pools import Pool
 from .problem import Problem
-from .searching import hunt
+from .searching import run_search
 from .spaces.subsets import RandomSubsets, Subsets
 
 
@@ -28,7 +28,7 @@ def select_inputs(
 ) -> Selection:
     """`slices` gives each input's columns, and the first `required` inputs are always kept."""
     subsets = Subsets.on(problem, slices, required)
-    catch = hunt(
+    searched = run_search(
         subsets, RandomSubsets if kind is RandomSampling else kind, stream(problem.seed, "selection"), pool, report
     )
-    return Selection(tuple(subsets.kept(catch.position).tolist()), catch.facts)
+    return Selection(tuple(subsets.kept(searched.position).tolist()), searched.facts)

@@ -14,7 +14,7 @@ Progress = Callable[[Message, int, int], None]
 """Hears (stage, done, total)."""
 
 
-def unheard(stage: Message, done: int, total: int) -> None:
+def no_progress(stage: Message, done: int, total: int) -> None:
     pass
 
 

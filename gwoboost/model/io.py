@@ -13,16 +13,16 @@ from ..core.learner import Ensemble, Member
 from ..core.limits import Limits
 from ..core.network import Network
 from ..core.scaling import Encoder, TargetScale
-from ..data.read.spec import Habits
+from ..data.read.spec import ReadOptions
 from ..data.read.table import Table
 from ..data.schema import Input, Schema
 from ..data.time.clock import Clock
-from ..data.time.series import Series
+from ..data.time.series import SeriesSpec
 from ..messages.errors import UserError
 from ..messages.values import listing
 from ..stored import archive, format1, format2, models
 from ..stored.base import Record
-from .domain import Support
+from .domain import ApplicabilityDomain
 from .model import AlphaWolf, Model, TargetModel
 from .predict.apply import apply_model
 
@@ -31,15 +31,15 @@ CLASSES: dict[type[Record], Callable[..., Any]] = {
     models.Clock: Clock,
     models.Encoder: Encoder,
     models.Ensemble: Ensemble,
-    models.Habits: Habits,
+    models.ReadOptions: ReadOptions,
     models.Input: Input,
     models.Limits: Limits,
     models.Member: Member,
     models.Model: Model,
     models.Network: Network,
     models.Schema: Schema,
-    models.Series: Series,
-    models.Support: Support,
+    models.SeriesSpec: SeriesSpec,
+    models.ApplicabilityDomain: ApplicabilityDomain,
     models.TargetModel: TargetModel,
     models.TargetScale: TargetScale,
 }
@@ -76,7 +76,7 @@ class SavedModel(Model):
             if np.ndim(frame) != 2 or np.shape(frame)[1] != len(self.columns):
                 raise UserError("predict.wrong_array", names=listing(self.columns))
             frame = pd.DataFrame(frame, columns=self.columns)
-        prediction = apply_model(self, Table.of_frame(pd.DataFrame(frame), self.habits.missing_values))
+        prediction = apply_model(self, Table.of_frame(pd.DataFrame(frame), self.read_options.missing_values))
         values = np.column_stack(list(prediction.values.values()))
         return values[:, 0] if len(self.targets) == 1 else values
 

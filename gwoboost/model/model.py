@@ -6,10 +6,10 @@ from numpy import ndarray
 
 from ..core.learner import Ensemble
 from ..core.limits import Limits
-from ..data.read.spec import Habits
+from ..data.read.spec import ReadOptions
 from ..data.schema import Input, Schema
-from ..data.time.series import Series
-from .domain import Support
+from ..data.time.series import SeriesSpec
+from .domain import ApplicabilityDomain
 from .predictor import Predictor
 
 
@@ -30,7 +30,7 @@ class TargetModel:
     limits: Limits
     half_width: float | None = None  # of the prediction interval
     alpha: AlphaWolf | None = None
-    support: Support | None = None
+    domain: ApplicabilityDomain | None = None
     measured: tuple[float, float] | None = None  # the lowest and highest training targets
 
     @property
@@ -46,10 +46,10 @@ class Model:
     categorical: tuple[str, ...]
     impute: bool
     lettered: bool  # the training table had no header, so the names are column letters
-    series: Series
+    series: SeriesSpec
     interval: float | None
     targets: tuple[TargetModel, ...]
-    habits: Habits
+    read_options: ReadOptions
     refitted: bool = False  # on every row, after scoring
 
     @property

@@ -7,7 +7,7 @@ from numpy import ndarray
 
 from ..core.limits import Limits
 from ..data.schema import Schema
-from ..data.time.series import Frame
+from ..data.time.series import NamedArrays
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Predictor:
     limits: Limits
     learns_change: bool = True  # in a series; otherwise it sees the lags as they are
 
-    def __call__(self, frame: Frame, rows: ndarray) -> ndarray:
+    def __call__(self, frame: NamedArrays, rows: ndarray) -> ndarray:
         return self.of_encoded(self.schema.encode(frame, rows))
 
     def of_encoded(self, encoded: ndarray) -> ndarray:

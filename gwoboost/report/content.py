@@ -20,22 +20,22 @@ from .sections.data import data_blocks
 from .sections.explanation import explanation_blocks
 from .sections.sweep import recorded_sweep
 from .sections.training import training_blocks
-from .target import Subject
+from .target import TargetReport
 from .verdict import verdict
 
 
 def compose(results: Results, fonts: Fonts) -> Document:
-    subjects = [Subject(results, target, fonts) for target in results.trials]
+    reports = [TargetReport(results, target, fonts) for target in results.trials]
     config, record = results.config, results.folder.record
-    described = data_blocks(subjects[0], results.description) if results.description else ()
+    described = data_blocks(reports[0], results.description) if results.description else ()
     notes = [Paragraph(note.message.shown(), False) for note in record.messages]
-    explanation = _by_target(subjects, explanation_blocks) if config.report.figures else ()
+    explanation = _by_target(reports, explanation_blocks) if config.report.figures else ()
     blocks = [
         *section("verdict", [Paragraph(sentences(verdict(results)))], numbered=False),
         *section("data", [Paragraph(sentences(inputs_text(results))), *described]),
         *section("methods", _method(results, fonts)),
-        *section("setup", _setup(results, subjects)),
-        *section("results", _by_target(subjects, lambda each: [*accuracy_blocks(each), *training_blocks(each)])),
+        *section("setup", _setup(results, reports)),
+        *section("results", _by_target(reports, lambda each: [*accuracy_blocks(each), *training_blocks(each)])),
         *section("explanation", explanation),
         Bibliography(str(say("label.references"))),
         *section("notes", notes, numbered=False),
@@ -59,15 +59,15 @@ def _method(results: Results, fonts: Fonts) -> Iterator[Block]:
     yield from section("metrics", metric_blocks(results), 2)
 
 
-def _setup(results: Results, subjects: list[Subject]) -> Iterator[Block]:
+def _setup(results: Results, reports: list[TargetReport]) -> Iterator[Block]:
     yield Paragraph(sentences([*split_text(results), *comparison_text(results)]))
     yield from parameter_table(results)
     if sweep := results.folder.record.sweep:
         yield recorded_sweep(sweep)
-    yield from baseline_blocks(subjects)
+    yield from baseline_blocks(reports)
 
 
-def _by_target(subjects: list[Subject], blocks_of: Callable[[Subject], Iterable[Block]]) -> Iterator[Block]:
-    for subject in subjects:
-        blocks = list(blocks_of(subject))
-        yield from [Heading(subject.facts["target"], 2), *blocks] if blocks and len(subjects) > 1 else blocks
+def _by_target(reports: list[TargetReport], blocks_of: Callable[[TargetReport], Iterable[Block]]) -> Iterator[Block]:
+    for report in reports:
+        blocks = list(blocks_of(report))
+        yield from [Heading(report.facts["target"], 2), *blocks] if blocks and len(reports) > 1 else blocks

@@ -63,9 +63,9 @@ def _cluttered(results: Results, trial: TargetTrial) -> bool:
 
 
 def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
-    if not outcome.workings:
+    if not outcome.details:
         return
-    boosting, search = outcome.workings.boosting, trial.searches.get(outcome.workings.optimiser or "")
+    boosting, search = outcome.details.boosting, trial.searches.get(outcome.details.optimiser or "")
     # A search of relevances starts from plain BP's settings, and is right to keep them if nothing clearly beats them.
     if search and search.space != "relevance" and search.algorithm != "random" and len(search.history) > PATIENT_SEARCH:
         room_to_gain = search.history[0] > 1e-3 * trial.variance
@@ -91,7 +91,7 @@ def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
 
 def _boosting_hurt(trial: TargetTrial, outcome: Outcome, boosting: Boosting) -> bool:
     """Against the same network without boosting if the run has it, or else the first learner."""
-    optimiser = outcome.workings and outcome.workings.optimiser
+    optimiser = outcome.details and outcome.details.optimiser
     single = trial.outcomes.get(f"{optimiser}-bp" if optimiser else "bp")
     alone, boosted = (
         single.metrics["test"]["rmse"] if single else boosting.stages[0, 1],
@@ -117,8 +117,8 @@ def _cells(results: Results, found: Sequence[Cell], table: int) -> Listing:
 
 def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Message:
     """Only changes that this run has not made already."""
-    workings = trial.outcomes[method].workings
-    design = workings.networks[0].design if workings else {}
+    details = trial.outcomes[method].details
+    design = details.networks[0].design if details else {}
     lm = ["bp.trainer: lm"] if design["trainer"] not in SECOND_ORDER else []
     lower, higher, others = [], [], []
     match fault:

@@ -7,7 +7,7 @@ import numpy as np
 from ..messages.values import Message, say, sentences
 from .blocks import ReportTable, Text
 from .naming import column, metric_title, number, numeral, p_value, with_unit
-from .target import Subject
+from .target import TargetReport
 
 Namer = Callable[[str], Message | str]
 HIGHER_IS_BETTER = ("r2", "rpd")
@@ -21,33 +21,35 @@ def best_cells(place: int, texts: list[str], values: np.ndarray) -> set[tuple[in
     return {(row, place) for row, text in enumerate(shown) if text == shown[np.nanargmin(values)]}
 
 
-def metric_table(subject: Subject, part: str, name: Namer) -> ReportTable:
-    results = subject.results
+def metric_table(report: TargetReport, part: str, name: Namer) -> ReportTable:
+    results = report.results
     header: list[Text] = [say("label.method")]
     columns: list[list] = [[name(method) for method in results.methods]]
-    bold, remarks = set(), [subject.facts["spread"]]
+    bold, remarks = set(), [report.facts["spread"]]
     for metric in ["mse", "rmse", "mae", "mape", "r2", *["rpd"] * results.spectra]:
-        means, texts = _summarised(subject, metric, part)
+        means, texts = _summarised(report, metric, part)
         if metric == "mape" and np.isnan(means).all():
             remarks.append(say("note.no_mape"))
             continue
         bold |= best_cells(len(columns), texts, -means if metric in HIGHER_IS_BETTER else means)
-        header.append(metric_title(metric, subject.unit))
+        header.append(metric_title(metric, report.unit))
         columns.append(texts)
-    errors = dict(zip(results.methods, _summarised(subject, "rmse", part)[0], strict=True))
+    errors = dict(zip(results.methods, _summarised(report, "rmse", part)[0], strict=True))
     if part == "test" and errors.get("bp") and len(errors) > 1:
         header.append(with_unit(say("label.gain"), "%"))
         columns.append([numeral(100 * (1 - error / errors["bp"]), "z.1f") for error in errors.values()])
         remarks.append(say("note.gain"))
     if results.config.split.folds:
         remarks.append(say(f"note.pooled_{part}"))
-    facts = {"remarks": sentences(remarks), "rmse": number(errors[subject.main], subject.unit)}
-    return ReportTable(subject.caption(part, **facts), header, list(zip(*columns, strict=True)), bold=frozenset(bold))
+    facts = {"remarks": sentences(remarks), "rmse": number(errors[report.main], report.unit)}
+    return ReportTable(report.caption(part, **facts), header, list(zip(*columns, strict=True)), bold=frozenset(bold))
 
 
-def _summarised(subject: Subject, metric: str, part: str, methods: Sequence[str] = ()) -> tuple[np.ndarray, list[str]]:
-    results = subject.results
-    values = np.array([results.by_seed(subject.target, method, metric, part) for method in methods or results.methods])
+def _summarised(
+    report: TargetReport, metric: str, part: str, methods: Sequence[str] = ()
+) -> tuple[np.ndarray, list[str]]:
+    results = report.results
+    values = np.array([results.by_seed(report.target, method, metric, part) for method in methods or results.methods])
     with np.errstate(invalid="ignore"):
         spreads = values.std(axis=1, ddof=1) if results.many_seeds else None
     return values.mean(axis=1), column(
@@ -55,20 +57,20 @@ def _summarised(subject: Subject, metric: str, part: str, methods: Sequence[str]
     )
 
 
-def interval_table(subject: Subject, name: Namer) -> ReportTable:
-    methods = [name for name, outcome in subject.first.outcomes.items() if outcome.half_width is not None]
-    shares, coverages = _summarised(subject, "coverage", "test", methods)
-    _, widths = _summarised(subject, "width", "test", methods)
-    level, coverage = 100 * (subject.results.config.interval or 0), 100 * shares[methods.index(subject.main)]
-    header = [say("label.method"), say("label.coverage"), metric_title("width", subject.unit)]
+def interval_table(report: TargetReport, name: Namer) -> ReportTable:
+    methods = [name for name, outcome in report.first.outcomes.items() if outcome.half_width is not None]
+    shares, coverages = _summarised(report, "coverage", "test", methods)
+    _, widths = _summarised(report, "width", "test", methods)
+    level, coverage = 100 * (report.results.config.interval or 0), 100 * shares[methods.index(report.main)]
+    header = [say("label.method"), say("label.coverage"), metric_title("width", report.unit)]
     rows = list(zip(map(name, methods), coverages, widths, strict=True))
-    return ReportTable(subject.caption("intervals", level=level, coverage=coverage), header, rows)
+    return ReportTable(report.caption("intervals", level=level, coverage=coverage), header, rows)
 
 
-def tests_table(subject: Subject, name: Namer) -> ReportTable:
+def tests_table(report: TargetReport, name: Namer) -> ReportTable:
     """With every p that the verdict rests on."""
-    pairs = subject.results.against_main(subject.target)
-    kinds = ["p", "p_holm", *["p_seeds"] * subject.results.shared_test, "p_wilcoxon"]
+    pairs = report.results.against_main(report.target)
+    kinds = ["p", "p_holm", *["p_seeds"] * report.results.shared_test, "p_wilcoxon"]
     ends = column(value for pair in pairs for value in (pair.difference, pair.low, pair.high))
     rows = [
         [name(pair.b), difference, f"[{low}, {high}]", *(p_value(getattr(pair, kind)) for kind in kinds)]
@@ -76,6 +78,6 @@ def tests_table(subject: Subject, name: Namer) -> ReportTable:
     ]
     metric = say(f"label.{pairs[0].metric}")
     significant = [row for row, pair in enumerate(pairs) if pair.significant]
-    caption = subject.caption("tests", metric=metric, pairs=len(pairs), significant=len(significant))
+    caption = report.caption("tests", metric=metric, pairs=len(pairs), significant=len(significant))
     header = [say(f"label.{name}") for name in ("against", "difference", "interval", *kinds)]
     return ReportTable(caption, header, rows, bold=frozenset((row, 4) for row in significant))

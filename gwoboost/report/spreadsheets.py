@@ -44,10 +44,10 @@ def _seeds(results: Results) -> Iterator[tuple[Record, TargetTrial]]:
 def _members(results: Results) -> Iterator[Record]:
     for method, (where, trial) in product(results.methods, _fits(results)):
         outcome = trial.outcomes[method]
-        boosting = outcome.workings and outcome.workings.boosting
-        if not (outcome.workings and boosting):
+        boosting = outcome.details and outcome.details.boosting
+        if not (outcome.details and boosting):
             continue
-        for number, (network, round) in enumerate(zip(outcome.workings.networks, boosting.rounds, strict=True)):
+        for number, (network, round) in enumerate(zip(outcome.details.networks, boosting.rounds, strict=True)):
             yield {
                 "method": method,
                 **where,

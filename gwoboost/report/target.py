@@ -17,7 +17,7 @@ from .naming import input_title, title, with_unit
 
 
 @dataclass
-class Subject:
+class TargetReport:
     results: Results
     target: str
     fonts: Fonts = field(default_factory=Fonts)

@@ -74,10 +74,10 @@ def _outcome(method: str, old: Plain, settings: Plain) -> Plain:
     for part, values in old["predicted"].items():
         bounds = {} if width is None else {"lower": values - width, "upper": values + width}
         predicted[part] = {"values": values} | bounds
-    return old | {"predicted": predicted, "workings": old["inside"] and _workings(method, old["inside"], settings)}
+    return old | {"predicted": predicted, "workings": old["inside"] and _details(method, old["inside"], settings)}
 
 
-def _workings(method: str, old: Plain, settings: Plain) -> Plain:
+def _details(method: str, old: Plain, settings: Plain) -> Plain:
     optimiser = method.rpartition("-bp")[0] or None
     boosting = None
     if old["rounds"]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 from pydantic import Field
 
-from .base import Record
+from .base import Record, stored_as
 
 
 class Encoder(Record):
@@ -73,7 +73,7 @@ class AlphaWolf(Record):
     precision: Literal["float32", "float64"]
 
 
-class Support(Record):
+class ApplicabilityDomain(Record):
     centre: ndarray
     basis: ndarray
     directions: ndarray
@@ -88,12 +88,12 @@ class Limits(Record):
 
 class TargetModel(Record):
     target: str
-    schema_: Schema = Field(alias="schema")  # pydantic has taken the plain name
+    schema_: Schema = stored_as("schema")  # pydantic has taken the plain name
     ensemble: Ensemble
     half_width: float | None
     alpha: AlphaWolf | None
     limits: Limits
-    support: Support | None = None
+    domain: ApplicabilityDomain | None = stored_as("support", default=None)
     measured: tuple[float, float] | None = None
 
 
@@ -102,7 +102,7 @@ class Clock(Record):
     step: float
 
 
-class Series(Record):
+class SeriesSpec(Record):
     time: tuple[str, ...]
     day_first: bool | None
     clock: Clock | None
@@ -113,7 +113,7 @@ class Series(Record):
     group: str | None = None
 
 
-class Habits(Record):
+class ReadOptions(Record):
     decimal: Literal[".", ","] | None = None
     transpose: bool = False
     encoding: str | None = None
@@ -129,8 +129,8 @@ class Model(Record):
     categorical: tuple[str, ...]
     impute: bool
     lettered: bool
-    series: Series
+    series: SeriesSpec
     interval: float | None
     targets: tuple[TargetModel, ...]
-    habits: Habits = Field(default_factory=Habits)
+    read_options: ReadOptions = stored_as("habits", default_factory=ReadOptions)
     refitted: bool = False

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy import ndarray
 
-from .base import Record
+from .base import Record, stored_as
 from .models import Limits
 
 
@@ -52,7 +52,7 @@ class Boosting(Record):
     stages: ndarray  # (members, 2): training and test RMSE of the first 1, 2, ... members
 
 
-class Workings(Record):
+class FitDetails(Record):
     """A network method's."""
 
     optimiser: str | None
@@ -83,7 +83,7 @@ class Outcome(Record):
     predicted: dict[str, Predicted]  # by part: train, test
     metrics: dict[str, dict[str, float]]
     spread: float  # the SD of the training rows' predictions
-    workings: Workings | None = None
+    details: FitDetails | None = stored_as("workings", default=None)
     tuning: Tuning | None = None
     half_width: float | None = None  # of its intervals
     calibration: Calibration | None = None

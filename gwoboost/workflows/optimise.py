@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..data.time.series import Frame
+from ..data.time.series import NamedArrays
 from ..experiment.folder.description import load_description
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say, warn
@@ -85,14 +85,14 @@ def find_candidates(
         best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(max(1, count))
     description = load_description(file.parent.parent if file.parent.name == "models" else file.parent)
     frame = _candidate_frame(model, goal, region, best, description)
-    notes = [warn("optimise.unbounded") if anywhere or not goal.support else say("optimise.supported")]
+    notes = [warn("optimise.unbounded") if anywhere or not goal.domain else say("optimise.supported")]
     notes += _past_the_record(goal, frame[f"predicted_{goal.target}"][0], description)
     notes += [say("predict.refitted")] if model.refitted and model.interval else []
     return Candidates(frame, [*notes, say("optimise.confirm")])
 
 
 def _candidate_frame(
-    model: Model, goal: TargetModel, region: Region, best: Frame, description: Description | None
+    model: Model, goal: TargetModel, region: Region, best: NamedArrays, description: Description | None
 ) -> pd.DataFrame:
     columns = {name: best[name] for name in model.features}
     columns |= {name: best[name].astype(int) for name, whole in zip(region.names, region.whole, strict=True) if whole}
@@ -114,7 +114,7 @@ def _past_the_record(goal: TargetModel, predicted: float, description: Descripti
     return [warn("optimise.past_the_record", target=goal.target, low=measured[0], high=measured[1])]
 
 
-def _nearest(model: Model, target: str, best: Frame, description: Description) -> dict[str, np.ndarray]:
+def _nearest(model: Model, target: str, best: NamedArrays, description: Description) -> dict[str, np.ndarray]:
     """The measured row closest to each candidate, with each input counted in its own range."""
     measured = dict(zip(description.columns, description.values.T, strict=True))
     if not measured.keys() >= {*model.features, target}:

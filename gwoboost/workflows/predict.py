@@ -29,7 +29,7 @@ READING = (
     "unroll",
     "features",
 )
-LAYOUT_HABITS = ("transpose", "unroll", "encoding")
+LAYOUT_OPTIONS = ("transpose", "unroll", "encoding")
 SHOWN_REMARKS = 6
 
 
@@ -109,19 +109,19 @@ def _destination(source: Path, out: Path | None) -> Path:
 
 
 def _read_as_in_training(model: Model, spec: DataSpec, settings: dict[str, Any]) -> Table:
-    """The training table's habits stand in for --set, unless this file shows that it does not share them."""
-    habits = {name: getattr(model.habits, name) for name in ("decimal", "missing_values", *LAYOUT_HABITS)}
-    habits = {name: value for name, value in habits.items() if value and f"data.{name}" not in settings}
+    """The training table's options stand in for --set, unless this file shows that it does not share them."""
+    read_options = {name: getattr(model.read_options, name) for name in ("decimal", "missing_values", *LAYOUT_OPTIONS)}
+    read_options = {name: value for name, value in read_options.items() if value and f"data.{name}" not in settings}
     try:
-        table = table_for(model, replace(spec, **habits))
+        table = table_for(model, replace(spec, **read_options))
     except UserError as error:
-        habits = {name: value for name, value in habits.items() if name not in LAYOUT_HABITS}
+        read_options = {name: value for name, value in read_options.items() if name not in LAYOUT_OPTIONS}
         try:
-            table = table_for(model, replace(spec, **habits))
+            table = table_for(model, replace(spec, **read_options))
         except UserError:
             raise error from None
-    if "decimal" in habits and table.grid.shown_decimal not in (None, habits["decimal"]):
-        return table_for(model, replace(replace(spec, **habits), decimal=None))
+    if "decimal" in read_options and table.grid.shown_decimal not in (None, read_options["decimal"]):
+        return table_for(model, replace(replace(spec, **read_options), decimal=None))
     return table
 
 

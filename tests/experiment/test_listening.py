@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from gwoboost.experiment.progress import Estimate, Listener
+from gwoboost.experiment.progress import Listener, TimeEstimate
 from gwoboost.messages.values import say
 
 
@@ -8,7 +8,7 @@ def test_a_very_long_job_is_announced_once_with_the_settings_that_shorten_it(mon
     clock, notes, listener = [0.0], [], Listener()
     monkeypatch.setattr("gwoboost.experiment.progress.time", SimpleNamespace(perf_counter=lambda: clock[0]))
     listener.note = notes.append
-    estimate = Estimate(listener, stages=20, recipe="classic")
+    estimate = TimeEstimate(listener, stages=20, recipe="classic")
     for done in (0, 10, 20):
         clock[0] = done / 2
         estimate(say("progress.search", optimiser="gwo"), done, 720)

@@ -17,10 +17,10 @@ def error(fitted, rows=300):
 def test_methods_share_one_search_and_start_from_its_alpha_wolf():
     fitting = fitter(made_up(), CLASSIC | {"bp.epochs": 1, "bp.goal": 1e9})  # the goal stops training at once
     single, boosted = fitting.fit(Method("gwo")), fitting.fit(Method("gwo", "adaboost"))
-    (catch,) = fitting.catches.values()
-    assert catch.fits == 12
+    (searched,) = fitting.searches.values()
+    assert searched.fits == 12
     for member in (*single.ensemble.members, *boosted.ensemble.members):
-        assert member.weights == pytest.approx(catch.position, abs=1e-6)
+        assert member.weights == pytest.approx(searched.position, abs=1e-6)
 
 
 def test_the_record_counts_validation_rows_that_a_resample_also_fitted():

@@ -7,7 +7,7 @@ from scipy import stats
 
 from gwoboost.config.resolving import settings_of
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.fit.spaces.base import Plan
+from gwoboost.fit.spaces.base import NetworkPlan
 from gwoboost.fit.spaces.leave_one_out import LeaveOneOut, cautious_mse, with_chosen_decay
 
 DESIGN = settings_of({"recipe": "robust"}).bp.on(80, 3)
@@ -17,7 +17,7 @@ DESIGN = settings_of({"recipe": "robust"}).bp.on(80, 3)
 def test_a_linear_network_has_least_squares_leave_one_out_errors_enlarged_by_its_leverage(log):
     frame = made_up(8)
     design = BPSpec(hidden=(1,), activation="linear", scaling="standard", decay=2e-5, goal=0, log_target=log)
-    errors, _ = LeaveOneOut.on(problem_of(frame), [design]).errors(Plan(design), epochs=50)
+    errors, _ = LeaveOneOut.on(problem_of(frame), [design]).errors(NetworkPlan(design), epochs=50)
     x, y = np.c_[frame.iloc[:, :3], np.ones(8)], np.log(frame.y) if log else frame.y
     left_out = np.array([x[i] @ np.linalg.lstsq(np.delete(x, i, 0), np.delete(y, i))[0] for i in range(8)])
     enlargement = np.exp((4 / 8) ** 2 / 2)  # four parameters for eight rows

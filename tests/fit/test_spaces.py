@@ -40,7 +40,7 @@ def test_untrained_weights_score_their_own_mse_in_the_targets_units():
     problem = problem_of(made_up())
     space = WeightSpace.on(problem, settings_of({"recipe": "classic", "search.epochs": 0}))
     position = space.first_pack(np.random.default_rng(0))[0]
-    expected = np.mean((space.learner.alone(position).predict(problem.x) - problem.y) ** 2)
+    expected = np.mean((space.learner.as_ensemble(position).predict(problem.x) - problem.y) ** 2)
     assert space.score(position[None])[0].fitness == pytest.approx(expected, rel=1e-5)
 
 

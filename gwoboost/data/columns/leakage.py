@@ -7,14 +7,14 @@ from numpy import ndarray
 
 from ...messages.errors import UserError
 from ...messages.values import Message, listing, warn
-from ..time.series import Frame
+from ..time.series import NamedArrays
 
 CHECKED_ROWS, FEWEST_VALUES, MOST_TERMS = 400, 8, 100
 NEARLY = 0.999  # correlation
 ROUNDING_SPREAD = 0.35  # as a share of the largest rounding error; uniform errors have 0.58
 
 
-def check_copies(features: Frame, target: str, y: ndarray, listed: bool) -> list[Message]:
+def check_copies(features: NamedArrays, target: str, y: ndarray, listed: bool) -> list[Message]:
     """An exact copy stops the run unless the user has `listed` the features. A near one gets a warning."""
     step = len(y) // CHECKED_ROWS + 1
     numeric = {name: values[::step] for name, values in features.items() if values.dtype != object}

@@ -20,7 +20,7 @@ class ReadSpec:
 
 
 @dataclass(frozen=True)
-class Habits:
+class ReadOptions:
     """How a model's training table was written, which tables to predict are likely to share."""
 
     decimal: Literal[".", ","] | None = None

@@ -8,7 +8,7 @@ from numpy import ndarray
 from ...messages.values import Listing, Message, listing, say
 from .clock import Clock, calendar
 
-Frame = dict[str, ndarray]
+NamedArrays = dict[str, ndarray]
 """Named columns: floats with NaN for missing, or category texts with "" for missing."""
 
 
@@ -21,7 +21,7 @@ def blanks(like: ndarray, count: int) -> ndarray:
 
 
 @dataclass(frozen=True)
-class Series:
+class SeriesSpec:
     """How rows relate in time. With no `time` and no `lags`, they do not."""
 
     time: tuple[str, ...] = ()  # the columns that make it
@@ -46,7 +46,9 @@ class Series:
         """Each row's place on an even clock, with room before the first. A gap need be no longer than the reach."""
         return self.reach + np.concatenate([[0], np.minimum(steps, self.reach + 1).cumsum()])
 
-    def inputs(self, columns: Frame, target: str, y: ndarray, steps: ndarray, times: ndarray | None) -> Frame:
+    def inputs(
+        self, columns: NamedArrays, target: str, y: ndarray, steps: ndarray, times: ndarray | None
+    ) -> NamedArrays:
         """The lags come first. An input that falls in a gap or before the start is missing."""
         frame = dict(columns)
         if self.lags:
@@ -67,7 +69,7 @@ class Series:
                 frame[name] = values if name in self.known_ahead else earlier(spread(values), self.horizon)
         return frame | self.calendar(times)
 
-    def calendar(self, times: ndarray | None) -> Frame:
+    def calendar(self, times: ndarray | None) -> NamedArrays:
         return {} if times is None else {f"[{name}]": values for name, values in calendar(times, self.cycles).items()}
 
 

@@ -10,15 +10,15 @@ from numpy import ndarray
 from ...messages.errors import UserError
 from ...messages.values import Message, listing, say
 from .clock import MAX_HOLIDAY
-from .series import Frame, Series, absent
+from .series import NamedArrays, SeriesSpec, absent
 
 BREAK = 10**9  # the steps from one group's last row to the next group's first
 
 
 @dataclass(frozen=True)
 class Timeline:
-    series: Series
-    columns: Frame
+    series: SeriesSpec
+    columns: NamedArrays
     positions: ndarray  # each row's among the table's rows; negative for a row that is only history
     lines: ndarray  # where it stood in the file, which shows the gaps when there is no time
     times: ndarray | None
@@ -68,7 +68,7 @@ class Timeline:
         starts = [0, *(np.flatnonzero(self.steps == BREAK) + 1).tolist()]
         return [slice(*ends) for ends in zip(starts, [*starts[1:], len(self.positions)], strict=True)]
 
-    def inputs(self, features: list[str] | tuple[str, ...], target: str) -> Frame:
+    def inputs(self, features: list[str] | tuple[str, ...], target: str) -> NamedArrays:
         columns = {name: self.columns[name] for name in features}
         return self.series.inputs(columns, target, self.columns.get(target, np.empty(0)), self.steps, self.times)
 

@@ -6,20 +6,20 @@ import numpy as np
 from numpy import ndarray
 
 from ...core.metrics import NEAR_ZERO
-from ...data.time.series import Series
+from ...data.time.series import SeriesSpec
 from ...model.predict.forecast import forecast, history_of
 from ...stored.trials import Horizons
-from .context import Bench, FittedMethod
+from .context import FittedMethod, SplitContext
 
 SEASONAL = "same-time-last-cycle"
 
 
-def backtest(bench: Bench, methods: dict[str, FittedMethod]) -> dict[str, Any]:
+def backtest(context: SplitContext, methods: dict[str, FittedMethod]) -> dict[str, Any]:
     """Fields of the trial. Every method is scored on the same pairs of an origin and a test row."""
-    dataset, count, target = bench.experiment.dataset, bench.experiment.config.data.backtest, bench.samples.target
+    dataset, count, target = context.experiment.dataset, context.experiment.config.data.backtest, context.samples.target
     if not count:
         return {}
-    timeline, tested = bench.samples.timeline, bench.samples.places[bench.split.test]
+    timeline, tested = context.samples.timeline, context.samples.places[context.split.test]
     y, horizon = timeline.columns[target], dataset.series.horizon
     # Nearer steps are left out: a model would forecast them without the newest values, which persistence repeats.
     ahead = range(horizon, horizon + count)
@@ -44,7 +44,7 @@ def backtest(bench: Bench, methods: dict[str, FittedMethod]) -> dict[str, Any]:
     return {"horizons": horizons, "first_step": horizon, "cycle": cycle}
 
 
-def cycle_of(series: Series) -> int | None:
+def cycle_of(series: SeriesSpec) -> int | None:
     """In steps: the shortest cycle of the calendar that the sampling resolves, or else the longest lag."""
     if series.clock and (cycle := series.clock.cycle):
         return cycle

@@ -15,11 +15,11 @@ from ...fit.baselines.base import Tuned
 from ...fit.baselines.registry import BASELINES
 from ...fit.fitter import Fitted, Fitter
 from ...fit.problem import Problem
-from ...fit.searching import Catch
+from ...fit.searching import SearchOutcome
 from ...fit.selection import Selection, select_inputs
-from ...fit.settings import Method, Progress, unheard
+from ...fit.settings import Method, Progress, no_progress
 from ...messages.values import say
-from ...model.domain import Support
+from ...model.domain import ApplicabilityDomain
 from ...model.model import TargetModel
 from ...model.predictor import Predictor
 from ...runtime.pools import Pool
@@ -39,7 +39,7 @@ class FittedMethod:
 
 
 @dataclass
-class Bench:
+class SplitContext:
     """One target's split, on which every method is fitted."""
 
     experiment: Experiment
@@ -47,15 +47,15 @@ class Bench:
     split: Split
     seed: int
     pool: Pool = field(default_factory=Pool)
-    progress: Progress = unheard
-    catches: dict[str, Catch] = field(default_factory=dict)  # by optimiser
+    progress: Progress = no_progress
+    searches: dict[str, SearchOutcome] = field(default_factory=dict)  # by optimiser
     selections: dict[str, Selection] = field(default_factory=dict)
-    _supports: dict[Schema, Support] = field(default_factory=dict)
+    _domains: dict[Schema, ApplicabilityDomain] = field(default_factory=dict)
     _fitters: dict[tuple[int, ...] | None, Fitter] = field(default_factory=dict)
 
-    def on(self, split: Split) -> "Bench":
+    def on(self, split: Split) -> "SplitContext":
         """For other rows, with nothing kept of what was found on these."""
-        return Bench(self.experiment, self.samples, split, self.seed, self.pool, self.progress)
+        return SplitContext(self.experiment, self.samples, split, self.seed, self.pool, self.progress)
 
     @cached_property
     def schema(self) -> Schema:
@@ -68,7 +68,7 @@ class Bench:
         kept = selection.kept if selection else None
         schema = self.schema if kept is None else self.schema.only(kept)
         if kept not in self._fitters:
-            shared = (experiment.config, self.pool, self.progress, experiment.optimisers, self.catches)
+            shared = (experiment.config, self.pool, self.progress, experiment.optimisers, self.searches)
             self._fitters[kept] = Fitter(self.problem(schema, self.network_rows), *shared)
         return self._fitters[kept], schema
 
@@ -130,10 +130,10 @@ class Bench:
     def saved_model(self, method: FittedMethod) -> TargetModel | None:
         """With the outline of the training rows, which only a model that is kept needs."""
         model = self.model(method)
-        if model and model.schema not in self._supports:
+        if model and model.schema not in self._domains:
             rows = self.split.train[:: len(self.split.train) // OUTLINED_ROWS + 1]
-            self._supports[model.schema] = Support.of(model.schema.matrix(self.samples.inputs, rows)[0])
-        return model and replace(model, support=self._supports[model.schema])
+            self._domains[model.schema] = ApplicabilityDomain.of(model.schema.matrix(self.samples.inputs, rows)[0])
+        return model and replace(model, domain=self._domains[model.schema])
 
     def fit(self, name: str) -> FittedMethod:
         if method := Method.parse(name):

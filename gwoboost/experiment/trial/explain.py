@@ -15,7 +15,7 @@ from ...data.schema import Input
 from ...model.predictor import Predictor
 from ...model.shapley import exact_shap, sampled_shap
 from ...stored.trials import Attribution, Dependence, Importance
-from .context import Bench
+from .context import SplitContext
 
 # Work is counted in predicted rows, and kept in step with the training's.
 WORK_A_ROW, LEAST_WORK, MOST_WORK, NARROW_COLUMNS = 100, 4000, 200_000, 30
@@ -24,24 +24,24 @@ EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
 LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
 
 
-def explain(bench: Bench, predictor: Predictor | None, with_dependence: bool) -> dict[str, Any]:
+def explain(context: SplitContext, predictor: Predictor | None, with_dependence: bool) -> dict[str, Any]:
     """Fields of the trial. Every input of the table has a value, which is 0 if the method did not select it."""
     if predictor is None:
         return {}
-    first_seed = bench.seed == bench.experiment.config.seed
+    first_seed = context.seed == context.experiment.config.seed
     width = predictor.schema.slices[-1].stop
-    work = np.clip(WORK_A_ROW * len(bench.split.train), LEAST_WORK, MOST_WORK) * min(1, NARROW_COLUMNS / width)
+    work = np.clip(WORK_A_ROW * len(context.split.train), LEAST_WORK, MOST_WORK) * min(1, NARROW_COLUMNS / width)
     explainer = _Explainer(
-        bench, predictor, int(work * (1 if first_seed else LATER_SEEDS_SHARE)), stream(bench.seed, "explain")
+        context, predictor, int(work * (1 if first_seed else LATER_SEEDS_SHARE)), stream(context.seed, "explain")
     )
-    attribution = explainer.attribution(bench.split.test)
+    attribution = explainer.attribution(context.split.test)
     error, rises = explainer.permutation()
     shap = abs(attribution.values).mean(axis=0)
     fields: dict[str, Any] = {
         "importance": Importance(features=explainer.every_name, error=error, permutation=rises, shap=shap)
     }
     if with_dependence:
-        ranking = attribution if len(attribution.rows) >= FEWEST_ROWS else explainer.attribution(bench.split.train)
+        ranking = attribution if len(attribution.rows) >= FEWEST_ROWS else explainer.attribution(context.split.train)
         fields |= {"dependences": explainer.dependences(abs(ranking.values).mean(axis=0))}
     return fields | ({"attribution": attribution} if first_seed else {})
 
@@ -53,14 +53,14 @@ def input_name(name: str) -> str:
 
 @dataclass
 class _Explainer:
-    bench: Bench
+    context: SplitContext
     predictor: Predictor
     work: int
     rng: np.random.Generator
 
     @cached_property
     def every_name(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(input_name(item.name) for item in self.bench.schema.inputs))
+        return tuple(dict.fromkeys(input_name(item.name) for item in self.context.schema.inputs))
 
     @cached_property
     def _inputs(self) -> tuple[ndarray, ndarray]:
@@ -70,7 +70,7 @@ class _Explainer:
         return np.unique(by_column, return_inverse=True)
 
     def _encoded(self, rows: ndarray) -> ndarray:
-        return self.predictor.schema.encode(self.bench.samples.inputs, rows)
+        return self.predictor.schema.encode(self.context.samples.inputs, rows)
 
     def _some(self, rows: ndarray, count: int) -> ndarray:
         return np.sort(self.rng.choice(rows, min(count, len(rows)), replace=False))
@@ -80,7 +80,7 @@ class _Explainer:
         pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
         rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
         background = self._encoded(
-            self._some(self.bench.split.train, int(np.clip(pairs // len(rows), 2, BACKGROUND_ROWS)))
+            self._some(self.context.split.train, int(np.clip(pairs // len(rows), 2, BACKGROUND_ROWS)))
         )
         x, values = self._encoded(rows), np.zeros((len(rows), len(self.every_name)))
         exact = 2 ** len(used) * len(background) * len(rows) <= self.work
@@ -94,16 +94,16 @@ class _Explainer:
             if item.categories is None:
                 own[:, self.every_name.index(item.name)] = x[:, columns.start]
         base = np.full(len(rows), predict(background).mean())
-        numbers = self.bench.samples.rows[rows]
+        numbers = self.context.samples.rows[rows]
         return Attribution(rows=numbers, base=base, values=values, inputs=own, background=len(background), exact=exact)
 
     def permutation(self) -> tuple[float, ndarray]:
         """The test RMSE, and its rise when one input takes the values of random training rows."""
-        (used, owners), test = self._inputs, self.bench.split.test
+        (used, owners), test = self._inputs, self.context.split.test
         count = max(2 * FEWEST_ROWS, self.work // (2 * len(used)))
         rows = np.tile(test, count // len(test)) if count >= len(test) else self._some(test, count)
-        x, actual = self._encoded(rows), self.bench.samples.y[rows]
-        donors = self._encoded(np.resize(self._some(self.bench.split.train, len(rows)), len(rows)))
+        x, actual = self._encoded(rows), self.context.samples.y[rows]
+        donors = self._encoded(np.resize(self._some(self.context.split.train, len(rows)), len(rows)))
         donors = donors[self.rng.permutation(len(rows))]
         shuffled = np.where(owners == np.arange(-1, len(used))[:, None, None], donors, x)  # the first has none
         errors = [
@@ -136,7 +136,9 @@ class _Explainer:
         items = [self._plain_inputs()[name] for name in names]
         grids = [self._grid(item, points) for item, _ in items]
         settings = list(product(*grids))
-        rows = self._encoded(self._some(self.bench.split.train, int(np.clip(self.work // (8 * len(settings)), 8, 200))))
+        rows = self._encoded(
+            self._some(self.context.split.train, int(np.clip(self.work // (8 * len(settings)), 8, 200)))
+        )
         x = np.tile(rows, (len(settings), 1, 1))
         for (item, columns), values in zip(items, zip(*settings, strict=True), strict=True):
             x[:, :, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))[:, None]
@@ -148,7 +150,7 @@ class _Explainer:
     def _grid(self, item: Input, points: int) -> ndarray:
         if item.categories is not None:
             return np.array(item.categories, object)[np.sort(np.argsort(item.fill)[-CATEGORIES:])]
-        values = self.bench.samples.inputs[item.name][self.bench.split.train]
+        values = self.context.samples.inputs[item.name][self.context.split.train]
         values = values[~np.isnan(values)]
         distinct, ends = np.unique(values), np.quantile(values, [0.02, 0.98], method="nearest")
         low, high = ends if np.ptp(ends) else distinct[[0, -1]]

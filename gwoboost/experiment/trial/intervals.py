@@ -8,17 +8,17 @@ from numpy import ndarray
 
 from ...data.splitting import Split, calibration_folds
 from ...stored.trials import Calibration
-from .context import Bench
+from .context import SplitContext
 
 
-def calibrate(bench: Bench, method: str, level: float) -> tuple[float, Calibration]:
+def calibrate(context: SplitContext, method: str, level: float) -> tuple[float, Calibration]:
     """The half-width, and what it rests on."""
-    splitter, errors = bench.split.splitter, []
-    folds = calibration_folds(splitter, level, bench.seed)
+    splitter, errors = context.split.splitter, []
+    folds = calibration_folds(splitter, level, context.seed)
     for fold in folds:
-        fitted, held = fold.of(bench.split.train)
-        inner = bench.on(Split(fitted, held, splitter.within(fold.fitted)))
-        errors.append(inner.predict(inner.fit(method), held) - bench.samples.y[held])
+        fitted, held = fold.of(context.split.train)
+        inner = context.on(Split(fitted, held, splitter.within(fold.fitted)))
+        errors.append(inner.predict(inner.fit(method), held) - context.samples.y[held])
     held = np.concatenate([fold.held for fold in folds])
     groups = splitter.units[held] if splitter.units is not None and splitter.kind == "random" else held
     width = half_width(np.concatenate(errors), len(np.unique(groups)), level)

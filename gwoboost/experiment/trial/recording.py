@@ -18,14 +18,14 @@ from ...fit.spaces.registry import space_for
 from ...model.model import TargetModel
 from ...model.predictor import interval
 from ...stored import trials as stored
-from .context import Bench, FittedMethod
+from .context import FittedMethod, SplitContext
 
 STAGE_ROWS = 10_000
 WELL_OUTSIDE, NAMED_CELLS = 0.1, 5  # a share of the training range
 
 
-def parts_of(bench: Bench, splitter: Splitter) -> dict[str, stored.Part]:
-    samples, split = bench.samples, bench.split
+def parts_of(context: SplitContext, splitter: Splitter) -> dict[str, stored.Part]:
+    samples, split = context.samples, context.split
     in_time_order = samples.times is not None and split.splitter.kind == "chronological"
     times = samples.times[split.test] if samples.times is not None and in_time_order else None
     units = None if splitter.units is None else splitter.units[split.test]
@@ -35,29 +35,29 @@ def parts_of(bench: Bench, splitter: Splitter) -> dict[str, stored.Part]:
     }
 
 
-def outside_of(bench: Bench) -> tuple[tuple[stored.Cell, ...], ndarray]:
+def outside_of(context: SplitContext) -> tuple[tuple[stored.Cell, ...], ndarray]:
     """The test inputs farthest outside the training range, and which test rows have none well outside it."""
-    rows, found = bench.split.test, []
+    rows, found = context.split.test, []
     familiar = np.ones(len(rows), bool)
-    for item in bench.schema.inputs:
-        if item.categories is None and not item.constant and item.name in bench.experiment.dataset.features:
-            values = bench.samples.inputs[item.name][rows]
+    for item in context.schema.inputs:
+        if item.categories is None and not item.constant and item.name in context.experiment.dataset.features:
+            values = context.samples.inputs[item.name][rows]
             beyond = np.nan_to_num(np.maximum(item.low - values, values - item.high) / (item.high - item.low))
             familiar &= beyond <= WELL_OUTSIDE
             farthest = np.argsort(-beyond)[:NAMED_CELLS]
-            found += [(beyond[i], item.name, bench.samples.rows[rows[i]], values[i]) for i in farthest]
+            found += [(beyond[i], item.name, context.samples.rows[rows[i]], values[i]) for i in farthest]
     worst = [cell for cell in sorted(found, reverse=True)[:NAMED_CELLS] if cell[0] > WELL_OUTSIDE]
     return tuple(stored.Cell(name=name, row=int(row), value=value) for _, name, row, value in worst), familiar
 
 
-def slips_of(bench: Bench) -> tuple[stored.Cell, ...]:
-    samples = bench.samples
-    columns = [(item.name, samples.inputs[item.name]) for item in bench.schema.inputs for _ in item.fill]
+def slips_of(context: SplitContext) -> tuple[stored.Cell, ...]:
+    samples = context.samples
+    columns = [(item.name, samples.inputs[item.name]) for item in context.schema.inputs for _ in item.fill]
     columns.append((samples.target, samples.y))
     cells = []
-    for place, column in bench.slips:
+    for place, column in context.slips:
         name, values = columns[column]
-        row = bench.split.train[place]
+        row = context.split.train[place]
         cells.append(stored.Cell(name=name, row=int(samples.rows[row]), value=values[row]))
     return tuple(cells)
 
@@ -70,16 +70,16 @@ def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[st
     return metrics
 
 
-def outcome_of(bench: Bench, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:
-    rows, y = {"train": bench.split.train, "test": bench.split.test}, bench.samples.y
-    predicted = {part: _predicted(bench, method, rows[part]) for part in rows}
+def outcome_of(context: SplitContext, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:
+    rows, y = {"train": context.split.train, "test": context.split.test}, context.samples.y
+    predicted = {part: _predicted(context, method, rows[part]) for part in rows}
     span, network = float(np.ptp(y[rows["train"]])), Method.parse(name)
     errors = predicted["test"].values - y[rows["test"]]
     return stored.Outcome(
         predicted=predicted,
         metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
         spread=float(predicted["train"].values.std()),
-        workings=_workings(bench, network, method.fitted, bench.model(method)) if network and method.fitted else None,
+        details=_details(context, network, method.fitted, context.model(method)) if network and method.fitted else None,
         tuning=stored.Tuning.model_validate(method.tuned) if method.tuned else None,
         half_width=method.half_width,
         calibration=method.calibration,
@@ -95,40 +95,40 @@ def identity_of(kind: type[Optimiser], spec: SearchSpec) -> dict[str, Any]:
     return {"algorithm": algorithm, "constants": ParticleSwarm.constants(spec) if kind is ParticleSwarm else {}}
 
 
-def searches_of(bench: Bench) -> dict[str, stored.Search]:
-    spec = bench.experiment.config.search
+def searches_of(context: SplitContext) -> dict[str, stored.Search]:
+    spec = context.experiment.config.search
     return {
         name: stored.Search(
-            **identity_of(bench.experiment.optimisers[name], spec),
+            **identity_of(context.experiment.optimisers[name], spec),
             space=space_for(spec.over).name,
             settings={key: getattr(spec, key) for key in ("population", "iterations", "bound", "epochs")},
-            facts=catch.facts,
-            history=catch.history,
-            fits=catch.fits,
-            epochs=catch.epochs,
-            seconds=catch.seconds,
+            facts=searched.facts,
+            history=searched.history,
+            fits=searched.fits,
+            epochs=searched.epochs,
+            seconds=searched.seconds,
         )
-        for name, catch in bench.catches.items()
+        for name, searched in context.searches.items()
     }
 
 
-def selections_of(bench: Bench) -> dict[str, stored.Selection]:
-    names = [item.name for item in bench.schema.inputs]
+def selections_of(context: SplitContext) -> dict[str, stored.Selection]:
+    names = [item.name for item in context.schema.inputs]
     return {
         optimiser: stored.Selection(kept={name: i in found.kept for i, name in enumerate(names)}, facts=found.facts)
-        for optimiser, found in bench.selections.items()
+        for optimiser, found in context.selections.items()
     }
 
 
-def _predicted(bench: Bench, method: FittedMethod, rows: ndarray) -> stored.Predicted:
-    values, width = bench.predict(method, rows), method.half_width
+def _predicted(context: SplitContext, method: FittedMethod, rows: ndarray) -> stored.Predicted:
+    values, width = context.predict(method, rows), method.half_width
     if width is None:
         return stored.Predicted(values=values)
-    lower, upper = interval(values, width, bench.limits)
+    lower, upper = interval(values, width, context.limits)
     return stored.Predicted(values=values, lower=lower, upper=upper)
 
 
-def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.Workings:
+def _details(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.FitDetails:
     networks = tuple(
         stored.Training(
             design=asdict(network.design),
@@ -139,29 +139,29 @@ def _workings(bench: Bench, method: Method, fitted: Fitted, model: TargetModel |
         )
         for network in fitted.networks
     )
-    boosting = _boosting(bench, method, fitted, model) if model and method.ensemble else None
+    boosting = _boosting(context, method, fitted, model) if model and method.ensemble else None
     curve = fitted.networks[0].curve
-    return stored.Workings(
+    return stored.FitDetails(
         optimiser=method.optimiser,
         networks=networks,
         curve=curve,
-        held=fitted.held if bench.network_rows is None else bench.network_rows[fitted.held],
+        held=fitted.held if context.network_rows is None else context.network_rows[fitted.held],
         boosting=boosting,
     )
 
 
-def _boosting(bench: Bench, method: Method, fitted: Fitted, model: TargetModel) -> stored.Boosting:
-    train, ensemble, stages = bench.split.train, fitted.ensemble, []
-    for rows in (train[:: len(train) // STAGE_ROWS + 1], bench.split.test):
-        x, level = model.schema.matrix(bench.samples.inputs, rows)
-        actual, outputs = bench.samples.y[rows] - level, ensemble.outputs(x)
+def _boosting(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel) -> stored.Boosting:
+    train, ensemble, stages = context.split.train, fitted.ensemble, []
+    for rows in (train[:: len(train) // STAGE_ROWS + 1], context.split.test):
+        x, level = model.schema.matrix(context.samples.inputs, rows)
+        actual, outputs = context.samples.y[rows] - level, ensemble.outputs(x)
         wholes = (
             model.limits.clip(level + stage, level if model.schema.lags else None) for stage in ensemble.stages(outputs)
         )
-        stages.append([rmse(bench.samples.y[rows], predicted) for predicted in wholes])
+        stages.append([rmse(context.samples.y[rows], predicted) for predicted in wholes])
     errors = abs(outputs - actual)
     return stored.Boosting(
-        settings=asdict(bench.experiment.config.boost),
+        settings=asdict(context.experiment.config.boost),
         adaptive=method.ensemble == "adaboost",
         equal_votes=fitted.equal_votes,
         combine=ensemble.combine,

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core.splitters.base import Splitter
 from ...data.splitting import Split
-from ...fit.searching import Catch
-from ...fit.settings import Progress, unheard
+from ...fit.searching import SearchOutcome
+from ...fit.settings import Progress, no_progress
 from ...fit.spaces.registry import space_for
 from ...model.model import AlphaWolf, Model, TargetModel
 from ...runtime.pools import Pool, one_thread
@@ -17,14 +17,14 @@ from ...stored.models import Limits
 from ...stored.trials import TargetTrial, Trial
 from ..plan import ALPHA_WOLF, Experiment, Job
 from .backtest import backtest
-from .context import Bench
+from .context import SplitContext
 from .explain import explain
 from .intervals import calibrate
 from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of, slips_of
 
 
 def run_trial(
-    experiment: Experiment, job: Job, pool: Pool | None = None, progress: Progress = unheard
+    experiment: Experiment, job: Job, pool: Pool | None = None, progress: Progress = no_progress
 ) -> tuple[Trial, dict[str, Model]]:
     """The trial and, for the first job, its models by name."""
     began, trials, by_target = time.perf_counter(), [], []
@@ -34,7 +34,7 @@ def run_trial(
             split = next(islice(experiment.splits(number, job.seed), (job.fold or 1) - 1, None), None)
             if split:  # a target with fewer rows may have fewer folds
                 trial, models = _run_target(
-                    _bench(experiment, number, split, job.seed, pool, progress), splitter, first
+                    _context(experiment, number, split, job.seed, pool, progress), splitter, first
                 )
                 trials.append(trial)
                 by_target.append(models)
@@ -47,60 +47,62 @@ def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, p
     config, targets = experiment.config, []
     with one_thread():
         for number, splitter in enumerate(experiment.splitters):
-            bench = _bench(
+            context = _context(
                 experiment, number, Split(np.arange(len(splitter)), np.arange(0), splitter), config.seed, pool, progress
             )
-            targets.append(bench.saved_model(replace(bench.fit(config.main_method), half_width=half_widths[number])))
+            targets.append(
+                context.saved_model(replace(context.fit(config.main_method), half_width=half_widths[number]))
+            )
     return replace(_whole_model(experiment, config.main_method, list(filter(None, targets))), refitted=True)
 
 
-def _bench(
+def _context(
     experiment: Experiment, target: int, split: Split, seed: int, pool: Pool | None, progress: Progress
-) -> Bench:
-    bench = Bench(experiment, experiment.dataset.samples[target], split, seed, pool or Pool(), progress)
-    if saved := experiment.saved.get(bench.samples.target):
-        bench.catches["gwo"] = Catch(saved.position, saved.leaders)
-    return bench
+) -> SplitContext:
+    context = SplitContext(experiment, experiment.dataset.samples[target], split, seed, pool or Pool(), progress)
+    if saved := experiment.saved.get(context.samples.target):
+        context.searches["gwo"] = SearchOutcome(saved.position, saved.leaders)
+    return context
 
 
-def _run_target(bench: Bench, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
-    config, samples, split = bench.experiment.config, bench.samples, bench.split
-    methods = bench.fit_all(config.methods)
+def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
+    config, samples, split = context.experiment.config, context.samples, context.split
+    methods = context.fit_all(config.methods)
     if config.interval:
-        width, calibration = calibrate(bench, config.main_method, config.interval)
+        width, calibration = calibrate(context, config.main_method, config.interval)
         methods[config.main_method] = replace(methods[config.main_method], half_width=width, calibration=calibration)
-    outside, familiar = outside_of(bench)
+    outside, familiar = outside_of(context)
     trial = TargetTrial(
         target=samples.target,
         sizes={"train": len(split.train), "test": len(split.test)},
-        parts=parts_of(bench, splitter),
-        limits=Limits.model_validate(bench.limits),
+        parts=parts_of(context, splitter),
+        limits=Limits.model_validate(context.limits),
         grouped=splitter.units is not None,
         outside=outside,
-        slips=slips_of(bench),
+        slips=slips_of(context),
         variance=float(samples.y[split.train].var()),
-        constant=tuple(item.name for item in bench.schema.inputs if item.constant),
-        outcomes={name: outcome_of(bench, name, method, familiar) for name, method in methods.items()},
-        searches=searches_of(bench),
-        selections=selections_of(bench),
-        **explain(bench, methods[config.main_method].predictor, with_dependence=first),
-        **backtest(bench, methods),
+        constant=tuple(item.name for item in context.schema.inputs if item.constant),
+        outcomes={name: outcome_of(context, name, method, familiar) for name, method in methods.items()},
+        searches=searches_of(context),
+        selections=selections_of(context),
+        **explain(context, methods[config.main_method].predictor, with_dependence=first),
+        **backtest(context, methods),
     )
-    models = {name: model for name, method in methods.items() if first and (model := bench.saved_model(method))}
-    if first and "gwo" in bench.catches:
-        models[ALPHA_WOLF] = _with_alpha_wolf(bench, models.get("gwo-bp"))
+    models = {name: model for name, method in methods.items() if first and (model := context.saved_model(method))}
+    if first and "gwo" in context.searches:
+        models[ALPHA_WOLF] = _with_alpha_wolf(context, models.get("gwo-bp"))
     return trial, models
 
 
-def _with_alpha_wolf(bench: Bench, model: TargetModel | None) -> TargetModel:
-    config, catch = bench.experiment.config, bench.catches["gwo"]
-    wolf = bench.experiment.saved.get(bench.samples.target) or AlphaWolf(
-        position=catch.position,
+def _with_alpha_wolf(context: SplitContext, model: TargetModel | None) -> TargetModel:
+    config, searched = context.experiment.config, context.searches["gwo"]
+    wolf = context.experiment.saved.get(context.samples.target) or AlphaWolf(
+        position=searched.position,
         meaning=space_for(config.search.over).meaning(config),
-        leaders=catch.leaders,
-        searched_rows=bench.samples.row_marks()[bench.split.train],
+        leaders=searched.leaders,
+        searched_rows=context.samples.row_marks()[context.split.train],
     )
-    return replace(model or bench.saved_model(bench.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
+    return replace(model or context.saved_model(context.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
 
 
 def _whole_model(experiment: Experiment, name: str, targets: list[TargetModel]) -> Model:
@@ -114,7 +116,7 @@ def _whole_model(experiment: Experiment, name: str, targets: list[TargetModel]) 
         categorical=tuple(sorted(dataset.categorical & needed)),
         impute=dataset.impute,
         lettered=dataset.lettered,
-        habits=dataset.habits,
+        read_options=dataset.read_options,
         series=replace(dataset.series, known_ahead=known_ahead),
         interval=None if targets[0].half_width is None else experiment.config.interval,
         targets=tuple(targets),

@@ -19,7 +19,7 @@ TURNS = 30  # leaders picked for an ensemble, which takes them in turn
 
 
 @dataclass(frozen=True)
-class Plan:
+class NetworkPlan:
     """How to make one network."""
 
     design: BPSpec
@@ -35,7 +35,7 @@ class Score:
     errors: ndarray | None = None  # on rows that were not fitted, if the space picks leaders by them
 
 
-class Landscape(ABC):
+class Objective(ABC):
     """What an optimiser needs of anything that it searches. Workers get a copy, and call `score`."""
 
     spec: SearchSpec
@@ -65,8 +65,8 @@ class Landscape(ABC):
         return np.empty((0, 0))
 
 
-class Space(Landscape):
-    """A landscape whose positions stand for networks."""
+class Space(Objective):
+    """An objective whose positions stand for networks."""
 
     name: ClassVar[str]
     genes: ClassVar[tuple[str, ...]]  # what search.over may list
@@ -78,7 +78,7 @@ class Space(Landscape):
     def on(cls, problem: Problem, settings: Settings) -> Self: ...
 
     @abstractmethod
-    def decode(self, position: ndarray) -> Plan: ...
+    def decode(self, position: ndarray) -> NetworkPlan: ...
 
     @classmethod
     @abstractmethod
@@ -91,7 +91,7 @@ class Space(Landscape):
         if method.ensemble and settings.boost.members:
             raise unlike_members(method)
 
-    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[Plan]:
+    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[NetworkPlan]:
         """A plan for each of an ensemble's learners."""
         return [self.decode(position) for position in islice(cycle(leaders), count)]
 

@@ -14,7 +14,7 @@ from ...core.train.spec import SECOND_ORDER, BPSpec, reads
 from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import Plan, Score, Space, pick_leaders
+from .base import NetworkPlan, Score, Space, pick_leaders
 
 Choices = dict[str, tuple[Any, ...]]
 
@@ -140,8 +140,8 @@ class DesignSpace(Space):
         epochs = min(design.epochs, SMALL_EPOCHS) if "trainer" in self.spec.over else design.epochs
         return replace(chosen(CHOICES | SMALL_CHOICES), epochs=epochs, rate=BPSpec.rate, dropout=0.0)
 
-    def decode(self, position: ndarray) -> Plan:
-        return Plan(self.identity(position))
+    def decode(self, position: ndarray) -> NetworkPlan:
+        return NetworkPlan(self.identity(position))
 
     def score(self, positions: ndarray) -> list[Score]:
         return [self._score(self.identity(position)) for position in positions]
@@ -155,7 +155,7 @@ class DesignSpace(Space):
             learner = Learner.of(shortened, x[fitted], y[fitted])
             stopping = self.problem.splitter.within(fitted).hold_share(design.held_share, rng)
             trained = learner.training(stopping)(learner.start(rng), rng)
-            by_fold.append(learner.alone(trained.weights).predict(x[held]) - y[held])
+            by_fold.append(learner.as_ensemble(trained.weights).predict(x[held]) - y[held])
             epochs += trained.epochs
         errors = np.concatenate(by_fold)
         return Score(float(np.mean(errors**2)), epochs, len(self.folds), errors)

@@ -14,7 +14,7 @@ from ...core.splitters.base import Fold
 from ...core.streams import stream
 from ...core.train.spec import QUICK_SYSTEM, BPSpec
 from ..problem import Problem
-from .base import Plan, mean_square
+from .base import NetworkPlan, mean_square
 
 MOST_ROWS = 2000
 LEAST_PENALTY = 1e-4  # Λ, the weight decay against the summed squared error
@@ -55,7 +55,7 @@ class LeaveOneOut:
         scalings = {(design.rank, design.log_target): Scaling.of(design, problem, sample) for design in designs}
         return cls(sample, rows, scalings, blocks_of(sample.splitter.neighbourhoods()))
 
-    def errors(self, plan: Plan, epochs: int) -> tuple[ndarray, int]:
+    def errors(self, plan: NetworkPlan, epochs: int) -> tuple[ndarray, int]:
         """In the target's units; and the epochs spent."""
         x, y, seed = self.sample.x, self.sample.y, self.sample.seed
         scaling = self.scalings[plan.design.rank, plan.design.log_target]
@@ -63,8 +63,8 @@ class LeaveOneOut:
         learner = scaling.learner
         start = learner.start(stream(seed, "bp")) if plan.start is None else plan.start
         if plan.relevance is not None:
-            start = learner.narrowed(start, plan.relevance)
-            learner = learner.seeing(plan.relevance)
+            start = learner.without_unused(start, plan.relevance)
+            learner = learner.with_relevance(plan.relevance)
         spec = replace(plan.design, epochs=max(1, epochs), decay=penalty / len(y))
         training = learner.training(Fold(np.arange(len(y)), np.arange(0)), None, spec)
         trained = training(start, stream(seed, "fitness"))
@@ -96,5 +96,5 @@ def with_chosen_decay(design: BPSpec, problem: Problem) -> BPSpec:
         return design
     scorer = LeaveOneOut.on(problem, [design])
     designs = [replace(design, decay=penalty / scorer.rows) for penalty in PENALTIES]
-    errors = np.array([scorer.errors(Plan(each), min(design.epochs, DECAY_EPOCHS))[0] for each in designs])
+    errors = np.array([scorer.errors(NetworkPlan(each), min(design.epochs, DECAY_EPOCHS))[0] for each in designs])
     return designs[np.nan_to_num(cautious_mse(errors, errors[0], DECAY_CAUTION), nan=np.inf).argmin()]

@@ -16,7 +16,7 @@ from ...core.train.spec import BPSpec
 from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import Plan, Score, Space, mean_square, pick_leaders
+from .base import NetworkPlan, Score, Space, mean_square, pick_leaders
 from .leave_one_out import LEAST_PENALTY, LeaveOneOut, cautious_mse
 from .weights import SHAPING
 
@@ -86,7 +86,7 @@ class RelevanceSpace(Space):
         pack[0, size + inputs :] = [plain[name] for name in SETTINGS]
         return pack * self.spec.bound
 
-    def decode(self, position: ndarray) -> Plan:
+    def decode(self, position: ndarray) -> NetworkPlan:
         over, network = self.spec.over, self._network
         weights, relevance, rest = np.split(position / self.spec.bound, [network.size, network.size + network.inputs])
         genes = dict(zip(SETTINGS, rest.tolist(), strict=True))
@@ -100,11 +100,11 @@ class RelevanceSpace(Space):
             design = replace(design, log_target=genes["log_target"] > 0)
         start = START * weights if "weights" in over else None
         if "relevance" not in over:
-            return Plan(design, start, np.ones(network.inputs))
+            return NetworkPlan(design, start, np.ones(network.inputs))
         sizes = abs(relevance)
         relevance = np.maximum(sizes - OFF, 0) if sizes.max() > OFF else 1.0 * (sizes == sizes.max())
         gain = math.exp(_value(genes["gain"], LOG_GAIN))
-        return Plan(design, start, gain * relevance / math.sqrt(mean_square(relevance)))
+        return NetworkPlan(design, start, gain * relevance / math.sqrt(mean_square(relevance)))
 
     def score(self, positions: ndarray) -> list[Score]:
         scores = []
@@ -119,7 +119,7 @@ class RelevanceSpace(Space):
             pick_leaders(errors, partial(cautious_mse, reference=self.plain_errors, caution=PICK_CAUTION), again=False)
         ]
 
-    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[Plan]:
+    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[NetworkPlan]:
         """A position that comes round again gets a fresh start, or it would give the same network twice."""
         plans = super().learners(best, leaders, count)
         return plans[: len(leaders)] + [replace(plan, start=None) for plan in plans[len(leaders) :]]

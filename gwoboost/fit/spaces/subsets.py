@@ -16,7 +16,7 @@ from ...core.search.base import Optimiser, SearchSpec
 from ...core.streams import stream
 from ...core.train.spec import BPSpec
 from ..problem import Problem
-from .base import Landscape, Score
+from .base import Objective, Score
 
 BUDGET = SearchSpec(population=100, iterations=60, bound=1.0)
 OFF = 0.4  # an input is off while its coordinate is this near the origin, to which wolves are drawn
@@ -27,7 +27,7 @@ SCREENING_STEP = 0.3
 
 
 @dataclass(frozen=True)
-class Subsets(Landscape):
+class Subsets(Objective):
     x: ndarray  # standardised
     y: ndarray
     owners: ndarray  # for each column, the coordinate of its input; a category has several columns

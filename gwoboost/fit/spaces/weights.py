@@ -14,7 +14,7 @@ from ...core.streams import stream
 from ...core.train.spec import BPSpec
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import Plan, Score, Space, unlike_members
+from .base import NetworkPlan, Score, Space, unlike_members
 
 SLOW_CELLS = 200_000
 SHAPING = ("hidden", "activation", "scaling", "rank", "bins", "log_target", "bypass")
@@ -63,11 +63,11 @@ class WeightSpace(Space):
     def first_pack(self, rng: np.random.Generator) -> ndarray:
         return rng.uniform(-self.spec.bound, self.spec.bound, (self.spec.population, self.learner.network.size))
 
-    def decode(self, position: ndarray) -> Plan:
-        return Plan(self.learner.spec, position)
+    def decode(self, position: ndarray) -> NetworkPlan:
+        return NetworkPlan(self.learner.spec, position)
 
-    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[Plan]:
-        return [Plan(design, best) for design in islice(cycle(self.members), count)]
+    def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[NetworkPlan]:
+        return [NetworkPlan(design, best) for design in islice(cycle(self.members), count)]
 
     def score(self, positions: ndarray) -> list[Score]:
         learner, scores = self.learner, []

@@ -10,14 +10,14 @@ from ...core.search.base import SearchSpec
 from ...core.search.gwo import GreyWolf
 from ...core.search.loop import search
 from ...core.streams import stream
-from ...data.time.series import Frame
+from ...data.time.series import NamedArrays
 from ...messages.errors import UserError
 from ..model import Model, TargetModel
 from .region import Region
 
-HUNTS = 4
+RESTARTS = 4
 WIDE, CLOSE = SearchSpec(population=60, iterations=15), SearchSpec(population=40, iterations=10)
-CLOSE_RADII = (0.5, 0.15, 0.04)  # GWO is drawn to the origin, so each closer hunt puts the best point there
+CLOSE_RADII = (0.5, 0.15, 0.04)  # GWO is drawn to the origin, so each closer search puts the best point there
 DISTINCT = 0.15  # of some input's range
 INFEASIBLE = 1e200  # any point that keeps the rules beats any that does not
 
@@ -30,21 +30,21 @@ class InputSearch:
     target: TargetModel
     direction: int  # 1 to maximise, -1 to minimise
     region: Region
-    supported: bool  # whether to stay where the training rows are
+    within_domain: bool  # whether to stay where the training rows are
     tried: list[tuple[ndarray, ndarray]] = field(default_factory=list)  # repaired points, and their fitness
 
-    def best(self, count: int) -> Frame:
+    def best(self, count: int) -> NamedArrays:
         """At most `count` points that differ clearly, best first."""
         size = len(self.region.names) + len(self.region.choices)
-        for hunt in range(HUNTS):
-            rng = stream(self.model.seed, "optimise", hunt)
-            point = self._hunt(np.zeros(size), 1.0, WIDE, rng)
+        for restart in range(RESTARTS):
+            rng = stream(self.model.seed, "optimise", restart)
+            point = self._search(np.zeros(size), 1.0, WIDE, rng)
             for radius in CLOSE_RADII:
-                point = self._hunt(point, radius, CLOSE, rng)
+                point = self._search(point, radius, CLOSE, rng)
         points, fitness = (np.concatenate(parts) for parts in zip(*self.tried, strict=True))
         if fitness.min() >= INFEASIBLE:
             raise UserError(
-                "optimise.none_supported" if self.supported and self.target.support else "optimise.none_found"
+                "optimise.none_supported" if self.within_domain and self.target.domain else "optimise.none_found"
             )
         points = points[np.argsort(fitness, kind="stable")[: (fitness < INFEASIBLE).sum()]]
         picked: list[ndarray] = []
@@ -53,7 +53,7 @@ class InputSearch:
             points = points[abs(points - points[0]).max(axis=1) >= 2 * DISTINCT]
         return self._frame(np.array(picked))
 
-    def _hunt(self, centre: ndarray, radius: float, spec: SearchSpec, rng: np.random.Generator) -> ndarray:
+    def _search(self, centre: ndarray, radius: float, spec: SearchSpec, rng: np.random.Generator) -> ndarray:
         start, scale = len(self.tried), radius / spec.bound * 1.1  # a little past the ends, where optima often lie
         pack = rng.uniform(-spec.bound, spec.bound, (spec.population, len(centre)))
         pack[0] = 0
@@ -68,8 +68,8 @@ class InputSearch:
         numbers = np.column_stack([*(frame[name] for name in region.names), *predicted])
         spans, scales = region.high - region.low, self._spreads
         breach = region.breach(numbers, np.append(np.where(spans > 0, spans, 1), scales))
-        if self.supported and self.target.support:
-            breach += np.maximum(self.target.support.distance(self.target.schema.encode(frame, rows)) - 1, 0)
+        if self.within_domain and self.target.domain:
+            breach += np.maximum(self.target.domain.distance(self.target.schema.encode(frame, rows)) - 1, 0)
         own = next(number for number, part in enumerate(parts) if part is self.target)
         value = -self.direction * predicted[own]
         fitness = np.where(breach > 0, INFEASIBLE * (2 + breach), value)
@@ -87,7 +87,7 @@ class InputSearch:
         column = len(self.region.names) + [each.target for each in self.model.targets].index(part.target)
         return part is self.target or any(rule.factors[column] for rule in self.region.rules)
 
-    def _frame(self, points: ndarray) -> Frame:
+    def _frame(self, points: ndarray) -> NamedArrays:
         region, shares = self.region, (points.clip(-1, 1) + 1) / 2
         count = len(region.names)
         frame = dict(
@@ -101,7 +101,7 @@ class InputSearch:
             frame[name] = np.array(values, object)[np.minimum(share * len(values), len(values) - 1).astype(int)]
         return frame
 
-    def _points(self, frame: Frame) -> ndarray:
+    def _points(self, frame: NamedArrays) -> ndarray:
         region = self.region
         ends = zip(region.names, region.low, region.high, strict=True)
         shares = [(frame[name] - low) / (high - low or 1) for name, low, high in ends]

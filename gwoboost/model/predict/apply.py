@@ -10,7 +10,7 @@ from ...data.read.cells import WORD
 from ...data.read.column import Column
 from ...data.read.table import Table
 from ...data.time.columns import TimeColumns
-from ...data.time.series import Frame, absent, blanks
+from ...data.time.series import NamedArrays, absent, blanks
 from ...data.time.timeline import Timeline
 from ...messages.errors import UserError, concerning
 from ...messages.values import Message, listing, say
@@ -74,7 +74,7 @@ def _values(model: Model, column: Column) -> ndarray:
         return column.matched(item.categories)
     # A mistyped cell is infinite here: unusable, yet not a blank for the median to fill.
     values = np.where(column.kinds == WORD, np.inf, column.numbers)
-    if not model.habits.missing_values:
+    if not model.read_options.missing_values:
         values[are_codes(values, item.low, item.high)] = np.nan
     return values
 
@@ -145,7 +145,7 @@ def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Time
     return replace(timeline, columns=columns)
 
 
-def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) -> None:
+def _predict(model: Model, part: TargetModel, frame: NamedArrays, result: Prediction) -> None:
     rows = result.timeline.positions
     usable, any_input = np.ones(len(rows), bool), np.zeros(len(rows), bool)
     for item in part.schema.inputs:
@@ -169,12 +169,12 @@ def _predict(model: Model, part: TargetModel, frame: Frame, result: Prediction) 
     if len(chosen):
         encoded = part.schema.encode(frame, chosen)
         result.values[part.target][rows[chosen]] = part.predict.of_encoded(encoded)
-        if part.support:
-            strange = part.support.distance(part.schema.relative(encoded)[0]) > part.support.limit
+        if part.domain:
+            strange = part.domain.distance(part.schema.relative(encoded)[0]) > part.domain.limit
             result.remark(rows[chosen][strange & ~result.outside[rows[chosen]]], say("predict.unlike"))
 
 
-def _remark_on_stand_ins(part: TargetModel, frame: Frame, chosen: ndarray, result: Prediction) -> None:
+def _remark_on_stand_ins(part: TargetModel, frame: NamedArrays, chosen: ndarray, result: Prediction) -> None:
     """For the `chosen` rows, which get a prediction."""
     rows = result.timeline.positions[chosen]
     for item in part.schema.inputs:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy import ndarray
 
-from ...data.time.series import Frame, absent, blanks
+from ...data.time.series import NamedArrays, absent, blanks
 from ...data.time.timeline import Timeline
 
 
@@ -23,7 +23,7 @@ def history_of(timeline: Timeline, origins: ndarray) -> Callable[[ndarray, ndarr
 
 
 def forecast(
-    predict: Callable[[Frame, ndarray], ndarray],
+    predict: Callable[[NamedArrays, ndarray], ndarray],
     timeline: Timeline,
     target: str,
     needed: list[str],

@@ -32,7 +32,7 @@ def table_for(model: Model, spec: DataSpec) -> Table:
 
 def _refuse_shifted(model: Model, table: Table) -> None:
     """Without names, only the width and the values can show that the columns are not those of the training table."""
-    trained, found = model.habits.letters, [column.letters for column in table.columns if column.present.any()]
+    trained, found = model.read_options.letters, [column.letters for column in table.columns if column.present.any()]
     if trained and not set(model.features) <= set(found) <= set(trained):
         raise UserError(
             "predict.other_width", found=listing(found), trained=listing(trained), inputs=listing(model.features)

@@ -7,7 +7,7 @@ from ...messages.values import Message, say, sentences
 from ...stored.trials import Boosting
 from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
-from .facts import design_was_searched, workings_of
+from .facts import design_was_searched, details_of
 
 
 def ensembles(results: Results, kind: str | None = None) -> list[str]:
@@ -16,7 +16,7 @@ def ensembles(results: Results, kind: str | None = None) -> list[str]:
 
 
 def boostings(results: Results, methods: list[str]) -> list[Boosting]:
-    return [workings.boosting for workings in workings_of(results, methods) if workings.boosting]
+    return [details.boosting for details in details_of(results, methods) if details.boosting]
 
 
 def boosting_blocks(results: Results) -> Iterator[Block]:
@@ -75,7 +75,7 @@ def _ensemble_text(results: Results, methods: list[str]) -> Iterator[Message]:
 
 def _refitted_text(results: Results, methods: list[str]) -> Iterator[Message]:
     """As in the article, a resample can put a learner's validation rows among its fitted rows."""
-    networks = [network for workings in workings_of(results, methods) for network in workings.networks]
+    networks = [network for details in details_of(results, methods) for network in details.networks]
     refitted = sum(network.refitted_rows or 0 for network in networks)
     if refitted:
         yield say("method.refitted", percent=100 * refitted / sum(network.held_rows or 0 for network in networks))

@@ -12,7 +12,7 @@ from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
 from ..blocks import Block, Equation, Paragraph, ReportTable
 from ..naming import span, title, titles
-from ..target import Subject
+from ..target import TargetReport
 from .facts import every_trial
 from .parameters import parameter_value
 
@@ -67,8 +67,8 @@ def _interval_text(results: Results, level: float) -> Message:
     return say("method.interval", level=100 * level, method=title(main), rows=rows, folds=span(folds), count=max(folds))
 
 
-def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
-    outcomes = subjects[0].first.outcomes
+def baseline_blocks(reports: list[TargetReport]) -> Iterator[Block]:
+    outcomes = reports[0].first.outcomes
     names = [name for name in outcomes if name in BASELINES]
     tunings = {name: tuning for name in names if (tuning := outcomes[name].tuning) and tuning.grid}
     if names and not any(outcomes[name].tuning for name in names):  # format 1
@@ -78,10 +78,10 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
         yield Paragraph(
             sentences([say("method.baselines", names=listed(cited)), say("method.tuned") if tunings else ""])
         )
-    for subject in subjects if tunings else ():
+    for report in reports if tunings else ():
         rows: list[list[Any]] = []
         for name in tunings:
-            found = [tuning for trial in subject.fits if (tuning := trial.outcomes[name].tuning)]
+            found = [tuning for trial in report.fits if (tuning := trial.outcomes[name].tuning)]
             for number, (key, values) in enumerate(found[0].grid.items()):
                 chosen, times = Counter(parameter_value(tuning.chosen[key]) for tuning in found).most_common(1)[0]
                 tried = listing(map(parameter_value, values), 15)
@@ -89,6 +89,6 @@ def baseline_blocks(subjects: list[Subject]) -> Iterator[Block]:
                     [title(name) if not number else "", say(f"tuning.{key}"), tried, chosen, f"{times}/{len(found)}"]
                 )
         header = [say(f"label.{name}") for name in ("method", "setting", "tried", "chosen", "times")]
-        every = [tuning for trial in subject.fits for name in tunings if (tuning := trial.outcomes[name].tuning)]
+        every = [tuning for trial in report.fits for name in tunings if (tuning := trial.outcomes[name].tuning)]
         folds, most = span(each.folds for each in every), max(each.rows for each in every)
-        yield ReportTable(subject.caption("tuning", folds=folds, rows=most), header, rows, 3)
+        yield ReportTable(report.caption("tuning", folds=folds, rows=most), header, rows, 3)

@@ -35,8 +35,8 @@ def flowchart(results: Results, fonts: Fonts) -> Picture:
 
 def network_diagram(results: Results, fonts: Fonts) -> Iterator[Picture]:
     name, trial = _shown_method(results), every_trial(results)[0]
-    if workings := trial.outcomes[name].workings:
-        hidden = list(workings.networks[0].design["hidden"])
+    if details := trial.outcomes[name].details:
+        hidden = list(details.networks[0].design["hidden"])
         names = [fonts.label("input_layer"), *(fonts.label("hidden_layer", units=units) for units in hidden)]
         trace = Trace(
             "network", "", np.array([*names, fonts.label("output_layer")], object), np.array([np.inf, *hidden, 1])

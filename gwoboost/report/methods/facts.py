@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...experiment.analysis.results import Results
-from ...stored.trials import Search, TargetTrial, Workings
+from ...stored.trials import FitDetails, Search, TargetTrial
 from ..naming import span
 
 Design = dict[str, Any]
@@ -15,13 +15,13 @@ def every_trial(results: Results) -> list[TargetTrial]:
     return [trial for fits in results.fits.values() for _, trial in fits]
 
 
-def workings_of(results: Results, methods: Iterable[str]) -> Iterator[Workings]:
+def details_of(results: Results, methods: Iterable[str]) -> Iterator[FitDetails]:
     for method in methods:
-        yield from filter(None, (trial.outcomes[method].workings for trial in every_trial(results)))
+        yield from filter(None, (trial.outcomes[method].details for trial in every_trial(results)))
 
 
 def designs_of(results: Results, methods: Iterable[str]) -> list[Design]:
-    return [network.design for workings in workings_of(results, methods) for network in workings.networks]
+    return [network.design for details in details_of(results, methods) for network in details.networks]
 
 
 def shared(designs: list[Design]) -> Design:

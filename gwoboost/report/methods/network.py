@@ -8,7 +8,7 @@ from ...messages.values import Listing, Message, listed, listing, say, sentences
 from ...stored.trials import Training
 from ..blocks import Block, Equation, Paragraph
 from ..naming import span, titles
-from .facts import Design, design_was_searched, designs_of, every_trial, settings_of, workings_of
+from .facts import Design, design_was_searched, designs_of, details_of, every_trial, settings_of
 
 ONE_LAYER = r"g = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} z_i + b_j\right) + b_0"
 LAYERS = r"h_0 = z, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad g = v \cdot h_L + b_0"
@@ -76,7 +76,7 @@ def _network_text(results: Results) -> Iterator[Message]:
     common = settings_of(results, methods)
     if "scaling" in common:
         yield say(f"method.{common['scaling']}")
-    tamed = [workings.tamed_cells for workings in workings_of(results, methods)]
+    tamed = [details.tamed_cells for details in details_of(results, methods)]
     if any(tamed):
         yield say("method.tamed", cells=span(tamed), count=max(tamed))
     slips = [len(trial.slips) for trial in every_trial(results)]
@@ -91,7 +91,7 @@ def _network_text(results: Results) -> Iterator[Message]:
         elif extras := _clauses(own, [key for key in (*_ENCODING, *_TRAINING) if key not in common]):
             yield say("method.own_settings", methods=titles(plain), settings=listed(extras))
     if mixed:
-        first = next(workings_of(results, mixed))
+        first = next(details_of(results, mixed))
         builds = [describe(network.design) for network in first.networks[: len(results.config.members)]]
         yield say("method.members", methods=titles(mixed), builds=listing(builds, 30, "semicolon"))
     if unsearched := [method for method in plain if not results.config.networks[method].optimiser]:
@@ -100,10 +100,10 @@ def _network_text(results: Results) -> Iterator[Message]:
         yield say("method.start", methods=titles(unsearched), start=say(f"method.{start}"))
 
 
-def _design_text(results: Results, methods: list[str], design: Design, subject: Message) -> Iterator[Message]:
+def _design_text(results: Results, methods: list[str], design: Design, whose: Message) -> Iterator[Message]:
     yield say(
         "method.network",
-        subject=subject,
+        whose=whose,
         layers=len(design["hidden"]),
         hidden=layers(design),
         activation=design["activation"],
@@ -112,7 +112,7 @@ def _design_text(results: Results, methods: list[str], design: Design, subject: 
     )
     if clauses := _clauses(design, [*_ENCODING, *_TRAINING]):
         yield say("method.also", settings=listed(clauses))
-    held = [network.held_rows for workings in workings_of(results, methods) for network in workings.networks]
+    held = [network.held_rows for details in details_of(results, methods) for network in details.networks]
     if design.get("validation") and reads(design["trainer"], "validation") and 0 not in held:
         yield say("method.stopping", patience=design["patience"], share=100 * design["validation"])
 

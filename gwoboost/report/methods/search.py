@@ -110,8 +110,8 @@ def _chosen_text(results: Results) -> Iterator[Message]:
     fit = say("method.with_fold" if results.config.split.folds else "method.with_seed", seed=results.seeds[0])
     for target, (trial, *_) in results.trials.items():
         for name, method in results.config.networks.items():
-            workings = trial.outcomes[name].workings
-            if workings and not method.ensemble and design_was_searched(results, name):
-                design = describe_network(workings.networks[0])
+            details = trial.outcomes[name].details
+            if details and not method.ensemble and design_was_searched(results, name):
+                design = describe_network(details.networks[0])
                 text = say("method.best_design", fit=fit, method=title(name), design=design)
                 yield say("method.for_target", target=target, text=text) if len(results.trials) > 1 else text

@@ -9,17 +9,17 @@ from ...messages.values import listing, say
 from ...stored.data import Description
 from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTable, Trace
 from ..naming import column, extent, with_unit
-from ..target import Subject
+from ..target import TargetReport
 
 LISTED_COLUMNS, CELLS = 25, 14
 
 
-def data_blocks(subject: Subject, description: Description) -> Iterator[Block]:
-    yield _statistics(description, len(subject.results.trials))
+def data_blocks(report: TargetReport, description: Description) -> Iterator[Block]:
+    yield _statistics(description, len(report.results.trials))
     for name, counts in list(description.categories.items())[:LISTED_COLUMNS]:
         levels = (say("label.counted", name=level, count=count) for level, count in counts.items())
         yield Paragraph(say("intro.categories", name=name, count=len(counts), levels=listing(levels, 8)))
-    yield from _correlation(subject, description)
+    yield from _correlation(report, description)
 
 
 def _statistics(description: Description, targets: int) -> ReportTable:
@@ -47,21 +47,21 @@ def _points_in_line(rows: list[list]) -> list[list]:
     return [[*row[:2], *(cell + pad for cell in row[2:])] for row, pad in zip(rows, pads, strict=True)]
 
 
-def _correlation(subject: Subject, description: Description) -> Iterator[Picture]:
+def _correlation(report: TargetReport, description: Description) -> Iterator[Picture]:
     names, fonts, inputs = (
         description.correlated,
-        subject.fonts,
-        len(description.correlated) - len(subject.results.trials),
+        report.fonts,
+        len(description.correlated) - len(report.results.trials),
     )
-    with_target = description.correlation[names.index(subject.target), :inputs]
+    with_target = description.correlation[names.index(report.target), :inputs]
     if np.isnan(with_target).all():
         return
     closest = int(np.nanargmax(abs(with_target)))
-    labels = np.array([subject.input_label(name, number) for number, name in enumerate(names)], object)
+    labels = np.array([report.input_label(name, number) for number, name in enumerate(names)], object)
     panels = [Panel("", "", [Trace("heat", fonts.label("pearson"), labels, description.correlation)])]
     if inputs > 2 * LISTED_COLUMNS:  # the target's own row is too thin to see
         along = Trace("guide", "", np.arange(1, inputs + 1), with_target, 0)
         panels.append(Panel(fonts.label("input_number"), fonts.label("pearson"), [along], labels[inputs]))
     facts = {"input": split_unit(names[closest])[0], "r": column([with_target[closest]], digits=3)[0]}
     height = 7 if len(panels) > 1 else min(13, 5 + 8 * len(names) / CELLS)
-    yield Picture(subject.caption("correlation", **facts), Chart("correlation", panels, height=height))
+    yield Picture(report.caption("correlation", **facts), Chart("correlation", panels, height=height))

@@ -9,90 +9,88 @@ from ...messages.values import listing, say
 from ..blocks import Block, Panel, Picture, ReportTable, Trace
 from ..methods.network import describe_network
 from ..naming import column, metric_title, number, title
-from ..target import Subject
+from ..target import TargetReport
 
 LISTED_LEARNERS = 30
 
 
-def training_blocks(subject: Subject) -> Iterator[Block]:
+def training_blocks(report: TargetReport) -> Iterator[Block]:
     for blocks in (_convergence, _epochs, _learners, _members):
-        yield from blocks(subject)
+        yield from blocks(report)
 
 
-def _convergence(subject: Subject) -> Iterator[Picture]:
-    config, traces = subject.results.config, []
-    for optimiser, search in subject.first.searches.items():
+def _convergence(report: TargetReport) -> Iterator[Picture]:
+    config, traces = report.results.config, []
+    for optimiser, search in report.first.searches.items():
         users = [name for name, method in config.networks.items() if method.optimiser == optimiser]
         if len(search.history):
-            history = np.mean([trial.searches[optimiser].history for trial in subject.fits], axis=0)
-            traces.append(
-                subject.line(subject.main if subject.main in users else users[0], range(len(history)), history)
-            )
+            history = np.mean([trial.searches[optimiser].history for trial in report.fits], axis=0)
+            traces.append(report.line(report.main if report.main in users else users[0], range(len(history)), history))
     if traces:
         shown = min(traces, key=lambda trace: trace.style or 0)
         first, last = column(shown.y[[0, -1]])
-        panel = Panel(subject.fonts.label("iteration"), subject.fonts.label("fitness"), traces)
+        panel = Panel(report.fonts.label("iteration"), report.fonts.label("fitness"), traces)
         facts = {"searcher": shown.label, "first": first, "last": last, "population": config.search.population}
-        yield from subject.picture("convergence", [panel], **facts)
+        yield from report.picture("convergence", [panel], **facts)
 
 
-def _epochs(subject: Subject) -> Iterator[Picture]:
-    panels, label, outcomes = [], subject.fonts.label, subject.first.outcomes
-    for method in dict.fromkeys(name for name in ("bp", subject.main) if name in outcomes):
-        if workings := outcomes[method].workings:
-            epochs, (fitted, held) = np.arange(len(workings.curve)), workings.curve.T
-            traces = [subject.line(method, epochs, fitted)]
+def _epochs(report: TargetReport) -> Iterator[Picture]:
+    panels, label, outcomes = [], report.fonts.label, report.first.outcomes
+    for method in dict.fromkeys(name for name in ("bp", report.main) if name in outcomes):
+        if details := outcomes[method].details:
+            epochs, (fitted, held) = np.arange(len(details.curve)), details.curve.T
+            traces = [report.line(method, epochs, fitted)]
             traces += [Trace("line", label("validation"), epochs, held)] if np.isfinite(held).any() else []
-            log = bool(np.nanmin(workings.curve) > 0)
+            log = bool(np.nanmin(details.curve) > 0)
             panels.append(Panel(label("epoch"), label("scaled_loss"), traces, log=log))
     if panels:
         shown = panels[-1].traces[0]
-        yield from subject.picture("training", panels, learner=shown.label, epochs=len(shown.x) - 1)
+        yield from report.picture("training", panels, learner=shown.label, epochs=len(shown.x) - 1)
 
 
-def _learners(subject: Subject) -> Iterator[Picture]:
+def _learners(report: TargetReport) -> Iterator[Picture]:
     traces: dict[str, list[Trace]] = {"train": [], "test": []}
-    for method in subject.results.methods:
-        insides = [trial.outcomes[method].workings for trial in subject.fits]
+    for method in report.results.methods:
+        insides = [trial.outcomes[method].details for trial in report.fits]
         if stages := [inside.boosting.stages for inside in insides if inside and inside.boosting]:
             counts = np.arange(max(map(len, stages)))
             by_fit = np.array([stage[counts.clip(max=len(stage) - 1)] for stage in stages])
-            mean = _by_seed(subject, by_fit).mean(axis=0)
+            mean = _by_seed(report, by_fit).mean(axis=0)
             for part, errors in zip(traces, mean.T, strict=True):
-                traces[part].append(subject.line(method, counts + 1, errors))
+                traces[part].append(report.line(method, counts + 1, errors))
     if traces["test"]:
-        shown, label = min(traces["test"], key=lambda trace: trace.style or 0), subject.fonts.label
-        first, last = (number(error, subject.unit) for error in shown.y[[0, -1]])
-        panels = [Panel(label("learners"), subject.axis("rmse"), lines, label(part)) for part, lines in traces.items()]
-        yield from subject.picture("learners", panels, ensemble=shown.label, first=first, last=last, count=len(shown.x))
+        shown, label = min(traces["test"], key=lambda trace: trace.style or 0), report.fonts.label
+        first, last = (number(error, report.unit) for error in shown.y[[0, -1]])
+        panels = [Panel(label("learners"), report.axis("rmse"), lines, label(part)) for part, lines in traces.items()]
+        yield from report.picture("learners", panels, ensemble=shown.label, first=first, last=last, count=len(shown.x))
 
 
-def _by_seed(subject: Subject, errors: np.ndarray) -> np.ndarray:
+def _by_seed(report: TargetReport, errors: np.ndarray) -> np.ndarray:
     """Pools each seed's folds, from RMSEs of shape (fits, stages, 2) on the training and test rows."""
-    fits = subject.results.fits[subject.target]
+    fits = report.results.fits[report.target]
     rows = np.array([[[trial.sizes[part] for part in PARTS]] for _, trial in fits])
     starts = np.unique([job.seed for job, _ in fits], return_index=True)[1]
     return np.sqrt(np.add.reduceat(rows * errors**2, starts) / np.add.reduceat(rows, starts))
 
 
-def _members(subject: Subject) -> Iterator[ReportTable]:
-    outcome = subject.fits[0].outcomes[subject.main]
+def _members(report: TargetReport) -> Iterator[ReportTable]:
+    outcome = report.fits[0].outcomes[report.main]
     if (
-        not (outcome.workings and (boosting := outcome.workings.boosting))
+        not (outcome.details and (boosting := outcome.details.boosting))
         or not 1 < len(boosting.rounds) <= LISTED_LEARNERS
     ):
         return
     whole, count = outcome.metrics["test"], len(boosting.rounds)
-    columns: dict = {"learner": [*map(str, range(1, count + 1)), title(subject.main)]}
-    designs = [describe_network(network).items for network in outcome.workings.networks]
+    columns: dict = {"learner": [*map(str, range(1, count + 1)), title(report.main)]}
+    designs = [describe_network(network).items for network in outcome.details.networks]
     differing = [[part for part in design if not all(part in other for other in designs)] for design in designs]
     if any(differing):
         columns["design"] = [*map(listing, differing), ""]
     text_columns = len(columns)
     if not boosting.equal_votes:
         columns["vote"] = [*column(each.vote for each in boosting.rounds), ""]
-    header = [*(say(f"label.{name}") for name in columns), *(metric_title(m, subject.unit) for m in ("rmse", "mae"))]
+    header = [*(say(f"label.{name}") for name in columns), *(metric_title(m, report.unit) for m in ("rmse", "mae"))]
     errors = column([*boosting.member_rmse, whole["rmse"]]), column([*boosting.member_mae, whole["mae"]])
-    facts = {"theirs": number(boosting.member_rmse.mean(), subject.unit), "own": number(whole["rmse"], subject.unit)}
+    facts = {"theirs": number(boosting.member_rmse.mean(), report.unit), "own": number(whole["rmse"], report.unit)}
     rows = list(zip(*columns.values(), *errors, strict=True))
-    yield ReportTable(subject.caption("members", **facts), header, rows, text_columns)
+    yield ReportTable(report.caption("members", **facts), header, rows, text_columns)
