@@ -9,6 +9,8 @@ import numpy as np
 from annotated_types import Ge, Gt, Le, MinLen
 from numpy import ndarray
 
+from ..stored.trials import Round
+
 MIN_ERROR_RATE = 1e-10
 INDEPENDENT_BATCH = 8  # learners whose rows are held in memory at once
 
@@ -25,14 +27,6 @@ class BoostSpec:
     together: Annotated[int, Ge(1), Le(1000)] = 1  # learners that train on the same weights, and so can do so at once
     sampling: Literal["resample", "weights"] = "resample"
     members: Annotated[tuple[dict[str, Any], ...], MinLen(1)] | None = None
-
-
-@dataclass(frozen=True)
-class Round:
-    error_rate: float
-    vote: float
-    largest_weight: float  # of the distribution that this round's learner was trained on
-    effective_rows: float
 
 
 def reweigh(spec: BoostSpec, weights: ndarray, y: ndarray, predicted: ndarray) -> tuple[float, float, ndarray]:
@@ -65,10 +59,10 @@ def boost(
     weights, rounds = np.full(len(y), 1 / len(y)), []
     step = spec.together if adaptive else max(spec.together, INDEPENDENT_BATCH)
     for first in range(0, learners, step):
-        spread = float(weights.max()), 1 / float(weights @ weights)
+        spread = {"largest_weight": float(weights.max()), "effective_rows": 1 / float(weights @ weights)}
         for predicted in learn(range(first, min(learners, first + step)), weights):
             rate, vote, following = reweigh(spec, weights, y, predicted)
-            rounds.append(Round(rate, vote if adaptive else 1.0, *spread))
+            rounds.append(Round(error_rate=rate, vote=vote if adaptive else 1.0, **spread))
             if adaptive:
                 weights = following
                 if rate == 0:

@@ -1,6 +1,6 @@
 """One BP network with its own view of the data, and a weighted group of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,8 +37,8 @@ class Ensemble:
     combine: str
 
     @classmethod
-    def of(cls, members: list[Member], votes: ndarray, combine: str) -> "Ensemble":
-        """Members that were trained apart share equal encoders again, so that each encodes the rows once."""
+    def of(cls, members: Sequence[Member], votes: ndarray, combine: str) -> "Ensemble":
+        """Members that were trained or loaded apart share equal encoders again, so that each encodes the rows once."""
         encoders: dict[tuple[bytes, ...], Encoder] = {}
 
         def shared(encoder: Encoder) -> Encoder:

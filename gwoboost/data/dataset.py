@@ -9,10 +9,10 @@ import numpy as np
 from numpy import ndarray
 
 from ..messages.values import Message
-from ..runtime.ownership import digest
+from ..runtime.files import digest
+from ..stored.models import ReadOptions
 from .fingerprints import fingerprints
 from .read.cells import letters
-from .read.spec import ReadOptions
 from .time.series import NamedArrays, SeriesSpec
 from .time.timeline import Timeline
 

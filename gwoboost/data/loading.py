@@ -9,13 +9,13 @@ from numpy import ndarray
 
 from ..messages.errors import UserError, concerning
 from ..messages.values import Message, listing, say, sentences
+from ..stored.models import ReadOptions
 from .columns.leakage import check_copies
 from .columns.missing import Blanks, without_codes
 from .columns.roles import Roles, assign_roles
 from .dataset import Dataset, Reading, Samples
 from .read.column import Column
 from .read.grid import MAX_CELLS
-from .read.spec import ReadOptions
 from .read.table import Table, read_table
 from .spec import DataSpec, SplitSpec
 from .time.clock import Clock, meaningful_cycles
@@ -63,7 +63,12 @@ def _read_options(table: Table, spec: DataSpec) -> ReadOptions:
     columns = tuple(column.letters for column in table.columns if column.present.any()) if table.header is None else ()
     decimal = spec.decimal or ("," if table.grid.shown_decimal == "," else None)
     return ReadOptions(
-        decimal, spec.transpose and not table.grid.variables, spec.encoding, spec.missing_values, spec.unroll, columns
+        decimal=decimal,
+        transpose=spec.transpose and not table.grid.variables,
+        encoding=spec.encoding,
+        missing_values=spec.missing_values,
+        unroll=spec.unroll,
+        letters=columns,
     )
 
 

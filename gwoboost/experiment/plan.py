@@ -22,7 +22,7 @@ from ..fit.spaces.registry import space_for
 from ..messages.errors import UserError, require
 from ..messages.values import listing
 from ..model.io import load_model
-from ..model.model import AlphaWolf
+from ..stored.models import AlphaWolf
 
 ALPHA_WOLF = "alpha_wolf"
 MAX_PACK_CELLS = 50_000_000

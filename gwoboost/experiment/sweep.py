@@ -19,11 +19,11 @@ from ..core.streams import stream
 from ..data.splitting import Split
 from ..fit.fitter import check_method
 from ..fit.searching import SearchOutcome
-from ..fit.selection import Selection
 from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.pools import Pool, one_thread
 from ..stored import runs
+from ..stored.trials import Selection
 from .plan import Experiment, check_sizes
 from .progress import Listener
 from .trial.context import SplitContext

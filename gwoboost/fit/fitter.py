@@ -1,14 +1,14 @@
 """Scale → search → train → boost, for any method on one set of training rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import cycle, islice
 
 import numpy as np
 from numpy import ndarray
 
-from ..core.boost import Round, boost
+from ..core.boost import boost
 from ..core.learner import Ensemble
 from ..core.metrics import rmse
 from ..core.search.registry import OPTIMISERS
@@ -16,6 +16,7 @@ from ..core.streams import stream
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
 from ..runtime.pools import Pool
+from ..stored.trials import Round
 from .networks import NetworkTrainer, TrainedNetwork, TrainingTask
 from .problem import Problem
 from .searching import SearchOutcome, run_search
@@ -137,7 +138,7 @@ class Fitter:
         self.progress(stage, count, count)
         equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:
-            rounds = [replace(round, vote=1.0) for round in rounds]
+            rounds = [round.model_copy(update={"vote": 1.0}) for round in rounds]
         members = [network.as_ensemble.members[0] for network in networks]
         ensemble = Ensemble.of(
             members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean"

@@ -1,7 +1,7 @@
 """Trains one network from a plan, and notes what the training really did."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..core.splitters.base import Fold
 from ..core.train.spec import BPSpec
 from ..messages.errors import UserError
 from ..runtime.pools import Pool
+from ..stored import trials as stored
 from .problem import Problem
 from .spaces.base import NetworkPlan
 from .spaces.weights import SHAPING
@@ -29,11 +30,8 @@ class TrainingTask(NamedTuple):
 @dataclass(frozen=True)
 class TrainedNetwork:
     as_ensemble: Ensemble
-    design: BPSpec  # as it took effect
     curve: ndarray  # errors by epoch on the fitted and the held rows
-    held_rows: int  # that stopped the training
-    refitted_rows: int  # of those, how many a resample also put among the fitted rows
-    inputs: int | None  # with a relevance above zero, if the plan has any
+    record: stored.Training
 
 
 @dataclass
@@ -51,7 +49,8 @@ class NetworkTrainer:
 
     def train(self, task: TrainingTask) -> TrainedNetwork:
         plan, fold, weight, rng = task
-        design, whole = plan.design, self._learner(plan.design)
+        design = plan.design
+        whole = self._learner(design)
         start = whole.start(rng) if plan.start is None else plan.start
         if len(start) != whole.network.size:
             raise UserError("fit.other_inputs")
@@ -65,10 +64,15 @@ class NetworkTrainer:
             spec = replace(design, epochs=later_epochs)
         trained = learner.training(fold, weight, spec)(start, rng)
         effective = replace(learner.as_applied(design), sample=design.sample if later_epochs else None)
-        refitted = int(np.isin(fold.held, fold.fitted).sum())
         weights = trained.weights if relevance is None else whole.with_unused(trained.weights, relevance)
-        inputs = None if relevance is None else learner.network.inputs
-        return TrainedNetwork(whole.as_ensemble(weights), effective, trained.errors, len(fold.held), refitted, inputs)
+        record = stored.Training(
+            design=asdict(effective),
+            epochs=trained.epochs,
+            held_rows=len(fold.held),
+            refitted_rows=int(np.isin(fold.held, fold.fitted).sum()),
+            inputs=None if relevance is None else learner.network.inputs,
+        )
+        return TrainedNetwork(whole.as_ensemble(weights), trained.errors, record)
 
     def _learner(self, design: BPSpec) -> Learner:
         shape = tuple(getattr(design, name) for name in (*SHAPING, "start", "tame"))

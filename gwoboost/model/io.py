@@ -13,36 +13,26 @@ from ..core.learner import Ensemble, Member
 from ..core.limits import Limits
 from ..core.network import Network
 from ..core.scaling import Encoder, TargetScale
-from ..data.read.spec import ReadOptions
 from ..data.read.table import Table
 from ..data.schema import Input, Schema
 from ..data.time.clock import Clock
 from ..data.time.series import SeriesSpec
 from ..messages.errors import UserError
 from ..messages.values import listing
-from ..stored import archive, format1, format2, models
+from ..stored import archive, models
 from ..stored.base import Record
 from .domain import ApplicabilityDomain
-from .model import AlphaWolf, Model, TargetModel
+from .model import Model, TargetModel
 from .predict.apply import apply_model
 
-CLASSES: dict[type[Record], Callable[..., Any]] = {
-    models.AlphaWolf: AlphaWolf,
-    models.Clock: Clock,
-    models.Encoder: Encoder,
-    models.Ensemble: Ensemble,
-    models.ReadOptions: ReadOptions,
-    models.Input: Input,
-    models.Limits: Limits,
-    models.Member: Member,
-    models.Model: Model,
-    models.Network: Network,
-    models.Schema: Schema,
-    models.SeriesSpec: SeriesSpec,
-    models.ApplicabilityDomain: ApplicabilityDomain,
-    models.TargetModel: TargetModel,
-    models.TargetScale: TargetScale,
-}
+# Each is stored as the record of the same name. Any other record is used as it is.
+CLASSES: dict[str, Callable[..., Any]] = {
+    kind.__name__: kind
+    for kind in (
+        Model, TargetModel, Schema, Input, SeriesSpec, Clock, Limits, ApplicabilityDomain,
+        Ensemble, Member, Encoder, TargetScale, Network,
+    )
+}  # fmt: skip
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -51,19 +41,16 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def read_model(path: Path) -> Model:
-    return _built(archive.load(path, models.Model, [format1.model, format2.model]), {})
+    return _built(archive.load(path, models.Model))
 
 
-def _built(value: Any, encoders: dict[tuple[int, ...], Encoder]) -> Any:
-    """Members that shared an encoder still do, which spares each its own encoding of the rows."""
+def _built(value: Any) -> Any:
     if isinstance(value, tuple):
-        return tuple(_built(item, encoders) for item in value)
-    if not isinstance(value, Record):
+        return tuple(map(_built, value))
+    if not (isinstance(value, Record) and (kind := CLASSES.get(type(value).__name__))):
         return value
-    built = CLASSES[type(value)](**{name.removesuffix("_"): _built(item, encoders) for name, item in value})
-    if isinstance(built, Encoder):
-        return encoders.setdefault(tuple(id(item) for _, item in value if isinstance(item, ndarray)), built)
-    return built
+    fields = {name.removesuffix("_"): _built(item) for name, item in value}
+    return Ensemble.of(**fields) if kind is Ensemble else kind(**fields)
 
 
 class SavedModel(Model):

@@ -2,24 +2,13 @@
 
 from dataclasses import dataclass
 
-from numpy import ndarray
-
 from ..core.learner import Ensemble
 from ..core.limits import Limits
-from ..data.read.spec import ReadOptions
 from ..data.schema import Input, Schema
 from ..data.time.series import SeriesSpec
+from ..stored.models import AlphaWolf, ReadOptions
 from .domain import ApplicabilityDomain
 from .predictor import Predictor
-
-
-@dataclass(frozen=True)
-class AlphaWolf:
-    position: ndarray
-    meaning: dict[str, str]  # the settings without which the position would mean something else
-    leaders: ndarray
-    searched_rows: ndarray  # their fingerprints, so that a later run can refuse to test on them
-    precision: str = "float64"  # of the values that were fingerprinted
 
 
 @dataclass(frozen=True)

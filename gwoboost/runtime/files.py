@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and bytes as text."""
 
 import errno
+import hashlib
 import os
 import time
 from collections.abc import Iterator
@@ -65,3 +66,8 @@ def decode(raw: bytes, encoding: str | None = None) -> str:
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup or ""
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,8 +3,8 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ import numpy as np
 from ..messages.errors import UserError
 from ..messages.values import say
 from ..runtime.files import atomic
+from . import format1, format2
 from .base import FORMAT, Record
 
 R = TypeVar("R", bound=Record)
@@ -48,8 +49,8 @@ def save(path: Path, record: Record, **extra: np.ndarray) -> None:
         np.savez(file, format=FORMAT, kind=f"gwoboost {type(record).__name__}", content=content.encode(), **arrays)
 
 
-def load(path: Path, kind: type[R], migrations: Sequence[Callable[[Any], Any]] = ()) -> R:
-    """`migrations` lead from format 1 to 2, from 2 to 3, and so on."""
+def load(path: Path, kind: type[R], settings: dict[str, Any] | None = None) -> R:
+    """An older trial needs its run's `settings`, for what it did not record."""
     what = say(f"files.{kind.__name__.lower()}")
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
@@ -58,16 +59,23 @@ def load(path: Path, kind: type[R], migrations: Sequence[Callable[[Any], Any]] =
                 raise UserError("files.newer_format", path=path, version=version, known=FORMAT)
             if str(archive["kind"]) != f"gwoboost {kind.__name__}":
                 raise UserError("files.damaged", path=path, what=what)
-            content = _content(archive)
-            for migrate in migrations[version - 1 :]:
-                content = migrate(content)
-            return kind.model_validate(content)
+            return kind.model_validate(_migrated(_content(archive), kind, version, settings or {}))
     except UserError:
         raise
     except FileNotFoundError:
         raise UserError("files.no_archive", path=path, what=what) from None
     except DAMAGE:
         raise UserError("files.damaged", path=path, what=what) from None
+
+
+def _migrated(content: Any, kind: type[Record], version: int, settings: dict[str, Any]) -> Any:
+    steps: dict[str, list[Callable[[Any], Any]]] = {
+        "Model": [format1.model, format2.model],
+        "Trial": [partial(format1.trial, settings=settings), format2.trial],
+    }
+    for step in steps.get(kind.__name__, [])[version - 1 :]:
+        content = step(content)
+    return content
 
 
 def _content(archive: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ Plain = dict[str, Any]
 BUILT_IN = ("gwo", "igwo", "pso", "ga", "woa", "sparrow", "random")
 PATHS = ("data.path", "split.test_path", "search.start_from")
 SEARCHED_ROWS = 8000
+COPY_SECONDS = 0.2  # copying a folder spreads its files' times by about this much
 
 
 def model(old: Plain) -> Plain:
@@ -45,6 +47,12 @@ def settings_match(settings: Plain, digest: str, tables: int) -> bool:
     }
     same = hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest() == digest
     return same and tables == 1 + bool(settings.get("split.test_path"))
+
+
+def unedited(folder: Path, paths: list[Path]) -> list[Path]:
+    """It kept no digests of its files, but wrote run.json last."""
+    finished = (folder / "run.json").stat().st_mtime + COPY_SECONDS
+    return [path for path in paths if path.stat().st_mtime <= finished]
 
 
 def trial(old: Plain, settings: Plain) -> Plain:

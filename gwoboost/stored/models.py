@@ -35,7 +35,7 @@ class TargetScale(Record):
 class Network(Record):
     inputs: int
     hidden: tuple[int, ...]
-    activation: Literal["tanh", "logistic", "relu", "linear"]
+    activation: str
 
 
 class Member(Record):
@@ -67,10 +67,10 @@ class Schema(Record):
 
 class AlphaWolf(Record):
     position: ndarray
-    meaning: dict[str, str]
+    meaning: dict[str, str]  # the settings without which the position would mean something else
     leaders: ndarray
-    searched_rows: ndarray
-    precision: Literal["float32", "float64"]
+    searched_rows: ndarray  # their fingerprints, so that a later run can refuse to test on them
+    precision: Literal["float32", "float64"]  # of the values that were fingerprinted
 
 
 class ApplicabilityDomain(Record):
@@ -114,12 +114,14 @@ class SeriesSpec(Record):
 
 
 class ReadOptions(Record):
+    """How the training table was written, which tables to predict are likely to share."""
+
     decimal: Literal[".", ","] | None = None
     transpose: bool = False
     encoding: str | None = None
     missing_values: tuple[str, ...] = ()
     unroll: bool = False
-    letters: tuple[str, ...] = ()
+    letters: tuple[str, ...] = ()  # of its columns, if it had no header
 
 
 class Model(Record):

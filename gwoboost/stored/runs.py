@@ -1,8 +1,15 @@
 """The schema of run.json."""
 
+import json
+from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import ValidationError
+
+from ..messages.errors import UserError
 from ..messages.values import Level, Message
+from ..runtime.files import digest
+from . import format1
 from .base import FORMAT, Record
 
 
@@ -70,3 +77,39 @@ class Run(Record):
     timings: dict[str, float] = {}
     warnings: list[str] = []
     searches: dict[str, dict[str, float | int]] = {}
+
+    @classmethod
+    def read(cls, folder: Path) -> "Run":
+        try:
+            content = json.loads((folder / "run.json").read_text(encoding="utf-8-sig"))
+            if content["format"] > FORMAT:
+                raise UserError("files.newer_format", path=folder, version=content["format"], known=FORMAT)
+            return cls.model_validate(format1.run(content) if content["format"] == 1 else content)
+        except UserError:
+            raise
+        except (ValidationError, KeyError) as error:
+            field = error.args[0] if isinstance(error, KeyError) else error.errors()[0]["loc"][0]
+            raise UserError("files.damaged_run", path=folder / "run.json", field=field) from None
+        except (OSError, ValueError, TypeError, AttributeError):
+            raise UserError("files.not_a_run", path=folder) from None
+
+    def upgraded(self, settings: dict[str, Any], settings_sha256: str) -> "Run":
+        """With today's digest of config.yaml, if that file still matches a digest of the older kind."""
+        if self.format == 1 and format1.settings_match(settings, self.settings_sha256, len(self.tables)):
+            return self.model_copy(update={"format": FORMAT, "settings_sha256": settings_sha256})
+        return self
+
+    def own_digests(self, folder: Path, paths: list[Path]) -> dict[Path, str]:
+        """How the run last left the files that it wrote, of those in `paths`."""
+        unlisted = [path for path in paths if path.is_file()]
+        if self.status == "finished":  # an unfinished run was cut short before it could list what it had written
+            unlisted = [] if self.files else format1.unedited(folder, unlisted)
+        listed = {folder / name: sha256 for name, sha256 in self.files.items()}
+        return {path: digest(path) for path in unlisted} | listed
+
+    def doubtful(self, paths: list[Path]) -> list[Path]:
+        """The documents whose edits `own_digests` may have missed."""
+        listed = self.status == "unfinished" or self.files
+        return (
+            [] if listed else [path for path in paths if path.suffix in (".docx", ".xlsx", ".tex") and path.is_file()]
+        )

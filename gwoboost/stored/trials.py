@@ -24,19 +24,19 @@ class Predicted(Record):
 
 
 class Training(Record):
-    """One network's. The counts are unknown in format 1."""
+    """One network's. The counts are None where they were not recorded."""
 
     design: dict[str, Any]  # the `bp` settings, as they took effect
     epochs: int | None = None
     held_rows: int | None = None  # that stopped the training
-    refitted_rows: int | None = None  # of those, how many were also fitted
+    refitted_rows: int | None = None  # of those, how many a resample also put among the fitted rows
     inputs: int | None = None  # with a relevance above zero, where that was searched
 
 
 class Round(Record):
     error_rate: float
     vote: float
-    largest_weight: float
+    largest_weight: float  # of the distribution that this round's learner was trained on
     effective_rows: float
 
 
@@ -69,7 +69,7 @@ class Tuning(Record):
     grid: dict[str, list[Any]]
     chosen: dict[str, Any]
     folds: int
-    rows: int
+    rows: int  # that the folds were made of
 
 
 class Calibration(Record):

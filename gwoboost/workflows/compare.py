@@ -16,7 +16,7 @@ from ..experiment.analysis.results import Results
 from ..experiment.folder.create import new_folder, release
 from ..experiment.folder.description import save_description
 from ..experiment.folder.locate import newest_finished, remember_run
-from ..experiment.folder.run_folder import EARLIER, RunFolder
+from ..experiment.folder.run_folder import RunFolder
 from ..experiment.plan import Experiment, prepare
 from ..experiment.progress import Listener
 from ..experiment.runner import run_jobs
@@ -28,7 +28,7 @@ from ..messages.language import speaking
 from ..messages.values import listing, say, warn
 from ..report.diagnosis import diagnosis
 from ..report.publish import publish
-from ..runtime.ownership import digest
+from ..runtime.files import digest
 from ..runtime.pools import Pool, local_pool
 from ..runtime.version import __version__
 from .init import example_config
@@ -114,7 +114,7 @@ def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
             if then.sha256 != digest(now.path):
                 raise UserError("run.table_changed", path=now.path)
         if other_release:
-            listener.note(warn("run.other_release", release=folder.release, path=path / EARLIER))
+            listener.note(warn("run.other_release", release=folder.release, path=folder.earlier))
             folder.begin_again(opening_notes(experiment), experiment.folds)
         save_description(experiment.dataset, path)
     listener.note(say("run.already_saved", done=len(folder.jobs) - len(folder.missing_jobs), total=len(folder.jobs)))

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from ..experiment.folder.overwrite import own_output
 from ..messages.errors import UserError
 from ..messages.values import listing
 from ..model.export import export_groups, sheet_of
 from ..model.model import Model
 from ..runtime.matfile import write_mat
-from ..runtime.ownership import own_output
 from ..runtime.sheets import write_workbook
 
 

@@ -8,10 +8,11 @@ from ..config.schema import Config, UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
 from ..data.loading import load_dataset
+from ..experiment.folder.overwrite import refuse_users_files
 from ..experiment.split_notes import FEW_TEST_ROWS
 from ..messages.errors import UserError
 from ..messages.values import say, suggest
-from ..runtime.files import atomic, write_text
+from ..runtime.files import atomic, digest, write_text
 
 SMALL_TABLE_FOLDS = 5
 _PACKAGE = Path(__file__).parents[1]
@@ -29,10 +30,8 @@ def copy_example(name: str) -> list[Path]:
     config = example_config(name)
     table: Path = read_source(config)["data.path"]
     tables = [table, *([table.with_name("new.xlsx")] if table.stem == "boston" else [])]
-    _refuse_existing(Path(config.name))
-    for source in tables:
-        if Path(source.name).exists() and Path(source.name).read_bytes() != source.read_bytes():
-            _refuse_existing(Path(source.name))
+    copies = {Path(source.name): digest(source) for source in tables}
+    refuse_users_files([Path(config.name), *copies], copies, "init")
     for source in tables:
         with atomic(Path(source.name)) as scratch:
             shutil.copyfile(source, scratch)
@@ -42,7 +41,7 @@ def copy_example(name: str) -> list[Path]:
 
 def write_config(table: Path, settings: UserSettings) -> Path:
     path, values = Path(f"{table.stem}.yaml"), {"recipe": Config.recipe, "data.path": table} | settings
-    _refuse_existing(path)
+    refuse_users_files([path], {}, "init")
     config = resolve(values)
     dataset = load_dataset(config.data, config.split)
     values["data.target"] = dataset.targets[0] if len(dataset.targets) == 1 else tuple(dataset.targets)
@@ -52,8 +51,3 @@ def write_config(table: Path, settings: UserSettings) -> Path:
     data = {key: values.pop(key) for key in list(values) if key.startswith("data.")}
     write_text(path, str(say("run.starter_config", file=path, settings=dump(values, Path()) + dump(data, Path()))))
     return path
-
-
-def _refuse_existing(path: Path) -> None:
-    if path.exists():
-        raise UserError("run.init_exists", path=path)

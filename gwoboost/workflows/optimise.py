@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..data.time.series import NamedArrays
 from ..experiment.folder.description import load_description
+from ..experiment.folder.overwrite import own_output
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say, warn
 from ..model.io import load_model, model_file
@@ -20,7 +21,6 @@ from ..model.optimise.search import InputSearch
 from ..model.predictor import interval
 from ..report.blocks import Caption, ReportTable
 from ..report.naming import number
-from ..runtime.ownership import own_output
 from ..runtime.pools import one_thread
 from ..runtime.sheets import frame_rows, write_frame, write_workbook
 from ..stored.data import Description

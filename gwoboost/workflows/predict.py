@@ -9,13 +9,13 @@ import numpy as np
 
 from ..data.read.table import Table
 from ..data.spec import DataSpec
+from ..experiment.folder.overwrite import own_output
 from ..messages.errors import UserError
 from ..messages.values import Message, listing, say
 from ..model.model import Model
 from ..model.predict.apply import Prediction, apply_model
 from ..model.predict.match import table_for
 from ..model.predict.write import rows_to_write, write_predictions
-from ..runtime.ownership import own_output
 
 READING = (
     "sheet",

@@ -10,8 +10,8 @@ from gwoboost.fit.baselines.registry import BASELINES
 def test_each_baseline_learns_in_any_units_from_a_point_of_its_grid(name):
     units = [1e-9, 1e3, 1, 1e-11]
     train, test = made_up(100) * units, made_up(200, seed=1) * units
-    tuned = BASELINES[name].fit(problem_of(train))
-    error = np.sqrt(np.mean((tuned.predict(test.to_numpy()[:, :-1]) - test.y) ** 2)) / test.y.std()
+    predict, tuned = BASELINES[name].fit(problem_of(train))
+    error = np.sqrt(np.mean((predict(test.to_numpy()[:, :-1]) - test.y) ** 2)) / test.y.std()
     assert error < (0.55 if name in ("linear", "ridge", "pls") else 0.4)
     assert all(value in tuned.grid[key] for key, value in tuned.chosen.items())
 
@@ -20,7 +20,7 @@ def test_linear_is_least_squares():
     frame = made_up()
     x = frame.to_numpy()[:, :-1]
     expected = LinearRegression().fit(x, frame.y).predict(x)
-    assert BASELINES["linear"].fit(problem_of(frame)).predict(x) == pytest.approx(expected)
+    assert BASELINES["linear"].fit(problem_of(frame))[0](x) == pytest.approx(expected)
 
 
 def test_the_report_lists_what_each_chose(run, table):

@@ -26,21 +26,23 @@ def test_methods_share_one_search_and_start_from_its_alpha_wolf():
 def test_the_record_counts_validation_rows_that_a_resample_also_fitted():
     fitting = fitter(made_up(400), CLASSIC | {"boost.learners": 8})
     (plain,) = fitting.fit(Method()).networks
-    assert (plain.held_rows, plain.refitted_rows) == (60, 0)
+    assert (plain.record.held_rows, plain.record.refitted_rows) == (60, 0)
     networks = fitting.fit(Method(None, "average")).networks
-    share = sum(network.refitted_rows for network in networks) / (8 * 60)
+    share = sum(network.record.refitted_rows for network in networks) / (8 * 60)
     assert share == pytest.approx(1 - np.exp(-0.85), abs=0.07)  # the chance that 0.85 n draws include a given row
 
 
 def test_the_record_drops_what_the_rows_ruled_out():
     frame = made_up().assign(y=lambda rows: rows.y - 5)
     (network,) = fitter(frame, CLASSIC | {"bp.log_target": True, "bp.sample": 1000}).fit(Method()).networks
-    assert (network.design.log_target, network.design.sample) == (False, None)
+    assert (network.record.design["log_target"], network.record.design["sample"]) == (False, None)
 
 
 def test_a_key_that_is_set_is_not_searched():
     fitted = fitter(made_up(), TUNED | {"bp.hidden": (5,), "bp.activation": "logistic"}).fit(Method("gwo", "adaboost"))
-    assert {(network.design.hidden, network.design.activation) for network in fitted.networks} == {((5,), "logistic")}
+    assert {(network.record.design["hidden"], network.record.design["activation"]) for network in fitted.networks} == {
+        ((5,), "logistic")
+    }
 
 
 def test_tuned_members_get_defaults_that_suit_their_trainer():

@@ -45,7 +45,7 @@ def test_a_heavy_tailed_target_is_predicted_better_than_by_its_mean():
 def test_an_input_without_relevance_has_no_weight_in_the_saved_network():
     fitted = fitter(made_up(150).assign(c=lambda f: f.c.round()), {}).fit(WHOLE)
     for network, member in zip(fitted.networks, fitted.ensemble.members):
-        assert member.network.layers(member.weights)[0][:, :-1].any(axis=0).sum() == network.inputs
+        assert member.network.layers(member.weights)[0][:, :-1].any(axis=0).sum() == network.record.inputs
     assert len({member.weights.tobytes() for member in fitted.ensemble.members}) == len(fitted.networks)
 
 

@@ -17,15 +17,3 @@ class ReadSpec:
     day_first: bool | None = None
     missing_values: tuple[str, ...] = ()
     unroll: bool = False
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How a model's training table was written, which tables to predict are likely to share."""
-
-    decimal: Literal[".", ","] | None = None
-    transpose: bool = False
-    encoding: str | None = None
-    missing_values: tuple[str, ...] = ()
-    unroll: bool = False
-    letters: tuple[str, ...] = ()  # of its columns, if it had no header

@@ -49,7 +49,7 @@ def save_description(dataset: Dataset, folder: Path) -> None:
 
 
 def load_description(folder: Path) -> Description | None:
-    """Format 1 had none."""
+    """None if the folder has no such file."""
     return archive.load(folder / FILE, Description) if (folder / FILE).is_file() else None
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ...messages.errors import UserError
-from ...runtime.ownership import recall, remember, state_file
+from ...runtime.state import recall, remember, state_file
 
 RUNS = Path("runs")
 REMEMBERED_RUNS = 200

@@ -1,48 +1,52 @@
-"""The files of a run folder that the report rewrites, and whether the user has edited them."""
+"""Telling a command's own earlier output from the user's work, which is never replaced without --force."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...messages.errors import UserError
 from ...messages.values import listing
-from ...runtime.ownership import digest
-from .run_folder import EARLIER, RunFolder
+from ...runtime.files import digest
+from ...runtime.state import recall, remember, state_file
 
-COPY_SECONDS = 0.2  # copying a folder spreads its files' times by about this much
+if TYPE_CHECKING:  # `predict` must start without it
+    from .run_folder import RunFolder
+
+
+def refuse_users_files(paths: list[Path], own: Mapping[Path, str], command: str) -> None:
+    """Each path must be free, or hold what `own` gives the digest of."""
+
+    def is_own(path: Path) -> bool:
+        writable = path.stat().st_mode & 0o200
+        return bool(writable) and path.is_file() and own.get(path) == digest(path)
+
+    if users := [path for path in paths if path.exists() and not is_own(path)]:
+        kind = {"init": "run.init_exists", "report": "files.edited"}.get(command, "files.users_own")
+        raise UserError(kind, path=users[0], paths=listing(users), count=len(users), command=command)
 
 
 @contextmanager
-def rewriting(folder: RunFolder, paths: list[Path], force: bool) -> Iterator[None]:
-    """Around the writing of `paths`."""
-    names = {path.relative_to(folder.path).as_posix(): path for path in paths}
-    existing = {name: path for name, path in names.items() if path.is_file()}
-    edited = [path for name, path in existing.items() if _edited(folder, name, path)]
-    if edited and not force:
-        raise UserError("files.edited", paths=listing(edited), count=len(edited))
-    if folder.record.status == "finished" and not folder.record.files:
-        _set_aside(folder.path, [path for path in existing.values() if path.suffix in (".docx", ".xlsx", ".tex")])
+def own_output(path: Path, command: str, force: bool) -> Iterator[None]:
+    """Around the writing of a file named in -o, whose digest is kept in the user's state folder."""
+    memory = state_file(command, path)
+    if not force:
+        refuse_users_files([path], {path: recall(memory)}, command)
+    yield
+    remember(memory, digest(path))
+
+
+@contextmanager
+def rewriting(folder: "RunFolder", paths: list[Path], force: bool) -> Iterator[None]:
+    """Around the writing of a report's files, whose digests are kept in run.json."""
+    if not force:
+        refuse_users_files(paths, folder.record.own_digests(folder.path, paths), "report")
+    for path in folder.record.doubtful(paths):
+        folder.earlier.mkdir(exist_ok=True)
+        shutil.copy2(path, folder.earlier)
     try:
         yield
     finally:
-        written = {name: digest(path) for name, path in names.items() if path.is_file()}
+        written = {path.relative_to(folder.path).as_posix(): digest(path) for path in paths if path.is_file()}
         folder.update(files=folder.record.files | written)
-
-
-def _edited(folder: RunFolder, name: str, path: Path) -> bool:
-    record = folder.record
-    if name in record.files:
-        return digest(path) != record.files[name]
-    if record.status == "unfinished":  # it was cut short before it could list what it had written
-        return False
-    if record.files:
-        return True
-    return path.stat().st_mtime > (folder.path / "run.json").stat().st_mtime + COPY_SECONDS
-
-
-def _set_aside(folder: Path, documents: list[Path]) -> None:
-    """Format 1 kept no digests, so an edit may have gone unseen."""
-    for path in documents:
-        (folder / EARLIER).mkdir(exist_ok=True)
-        shutil.copy2(path, folder / EARLIER)

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy
-from pydantic import ValidationError
 
 from ...config.resolving import resolve
 from ...config.schema import KEYS, PATHS, Config, UserSettings
@@ -26,7 +25,7 @@ from ...model.io import read_model, save_model
 from ...model.model import Model
 from ...runtime.files import write_text
 from ...runtime.version import __version__
-from ...stored import archive, format1, format2
+from ...stored import archive
 from ...stored.base import FORMAT
 from ...stored.runs import Note, Run
 from ...stored.trials import Trial
@@ -34,7 +33,6 @@ from ..plan import ALPHA_WOLF, Job
 from .description import FILE as DESCRIPTION
 from .description import load_description
 
-EARLIER = "earlier"
 MODELS = ("model.npz", f"{ALPHA_WOLF}.npz", "models/*.npz")  # which the first job writes
 
 
@@ -63,18 +61,7 @@ class RunFolder:
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
-        try:
-            content = json.loads((path / "run.json").read_text(encoding="utf-8-sig"))
-            if content["format"] > FORMAT:
-                raise UserError("files.newer_format", path=path, version=content["format"], known=FORMAT)
-            return cls(path, Run.model_validate(format1.run(content) if content["format"] == 1 else content))
-        except UserError:
-            raise
-        except (ValidationError, KeyError) as error:
-            field = error.args[0] if isinstance(error, KeyError) else error.errors()[0]["loc"][0]
-            raise UserError("files.damaged_run", path=path / "run.json", field=field) from None
-        except (OSError, ValueError, TypeError, AttributeError):
-            raise UserError("files.not_a_run", path=path) from None
+        return cls(path, Run.read(path))
 
     def update(self, **facts: Any) -> None:
         self.record = self.record.model_copy(update=facts)
@@ -100,9 +87,8 @@ class RunFolder:
         return {key: value for key, value in self._written.items() if key in [*self.record.set_keys, "recipe"]}
 
     def refuse_edited_config(self) -> None:
-        record, digest = self.record, _settings_digest(self.path / "config.yaml")
-        if record.format == 1 and format1.settings_match(self._written, record.settings_sha256, len(record.tables)):
-            self.record = record.model_copy(update={"format": FORMAT, "settings_sha256": digest})
+        digest = _settings_digest(self.path / "config.yaml")
+        self.record = self.record.upgraded(self._written, digest)
         if digest != self.record.settings_sha256:
             raise UserError("run.config_edited", path=self.path / "config.yaml")
 
@@ -128,6 +114,11 @@ class RunFolder:
         return (self.path / DESCRIPTION).with_suffix(".damaged").is_file() and not (self.path / DESCRIPTION).is_file()
 
     @property
+    def earlier(self) -> Path:
+        """Where files are set aside."""
+        return self.path / "earlier"
+
+    @property
     def release(self) -> str:
         return self.record.versions.get("gwoboost", "")
 
@@ -138,7 +129,7 @@ class RunFolder:
 
     def begin_again(self, notes: list[Message], folds: int | None) -> None:
         """Sets aside what another release trained, since one table must not mix two versions of a method."""
-        earlier = self.path / EARLIER
+        earlier = self.earlier
         earlier.mkdir(exist_ok=True)
         for name in ("run.json", "config.yaml", DESCRIPTION):
             if (self.path / name).is_file():
@@ -173,7 +164,7 @@ class RunFolder:
     def trial(self, job: Job) -> Trial:
         file = self._trial_file(job)
         try:
-            return archive.load(file, Trial, [partial(format1.trial, settings=self._written), format2.trial])
+            return archive.load(file, Trial, self._written)
         except UserError as error:
             if error.message.kind != "files.damaged":
                 raise

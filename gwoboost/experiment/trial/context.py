@@ -11,19 +11,18 @@ from ...core.outliers import find_slips, rows_without
 from ...data.dataset import Samples
 from ...data.schema import Schema
 from ...data.splitting import Split
-from ...fit.baselines.base import Tuned
 from ...fit.baselines.registry import BASELINES
 from ...fit.fitter import Fitted, Fitter
 from ...fit.problem import Problem
 from ...fit.searching import SearchOutcome
-from ...fit.selection import Selection, select_inputs
+from ...fit.selection import select_inputs
 from ...fit.settings import Method, Progress, no_progress
 from ...messages.values import say
 from ...model.domain import ApplicabilityDomain
 from ...model.model import TargetModel
 from ...model.predictor import Predictor
 from ...runtime.pools import Pool
-from ...stored.trials import Calibration
+from ...stored.trials import Calibration, Selection, Tuning
 from ..plan import Experiment
 
 OUTLINED_ROWS = 10_000
@@ -34,7 +33,7 @@ class FittedMethod:
     predictor: Predictor | None  # None for persistence, which learns nothing
     half_width: float | None = None
     fitted: Fitted | None = None  # of a network method
-    tuned: Tuned | None = None  # of a baseline
+    tuning: Tuning | None = None  # of a baseline
     calibration: Calibration | None = None
 
 
@@ -65,11 +64,17 @@ class SplitContext:
         """Under data.select each optimiser has its own inputs. Otherwise one fitter serves every method."""
         experiment = self.experiment
         selection = self._selection(optimiser) if optimiser and experiment.config.data.select else None
-        kept = selection.kept if selection else None
+        kept = tuple(np.flatnonzero(list(selection.kept.values())).tolist()) if selection else None
         schema = self.schema if kept is None else self.schema.only(kept)
         if kept not in self._fitters:
-            shared = (experiment.config, self.pool, self.progress, experiment.optimisers, self.searches)
-            self._fitters[kept] = Fitter(self.problem(schema, self.network_rows), *shared)
+            self._fitters[kept] = Fitter(
+                problem=self.problem(schema, self.network_rows),
+                settings=experiment.config,
+                pool=self.pool,
+                progress=self.progress,
+                optimisers=experiment.optimisers,
+                searches=self.searches,
+            )
         return self._fitters[kept], schema
 
     def _selection(self, optimiser: str) -> Selection:
@@ -77,9 +82,9 @@ class SplitContext:
             schema, kind = self.schema, self.experiment.optimisers[optimiser]
             report = partial(self.progress, say("progress.selection", optimiser=optimiser))
             level = min(1, schema.lags)  # a series' nearest lag is what its change is added to
-            self.selections[optimiser] = select_inputs(
-                self.problem(schema, self.network_rows), schema.slices, level, kind, self.pool, report
-            )
+            columns = {item.name: part for item, part in zip(schema.inputs, schema.slices, strict=True)}
+            problem = self.problem(schema, self.network_rows)
+            self.selections[optimiser] = select_inputs(problem, columns, level, kind, self.pool, report)
         return self.selections[optimiser]
 
     def problem(self, schema: Schema, kept: ndarray | None = None) -> Problem:
@@ -143,5 +148,6 @@ class SplitContext:
         if name == "persistence":
             return FittedMethod(None)
         baseline = BASELINES[name]
-        tuned = baseline.fit(self.problem(self.schema if baseline.learns_change else replace(self.schema, lags=0)))
-        return FittedMethod(Predictor(self.schema, tuned.predict, self.limits, baseline.learns_change), tuned=tuned)
+        schema = self.schema if baseline.learns_change else replace(self.schema, lags=0)
+        predict, tuning = baseline.fit(self.problem(schema))
+        return FittedMethod(Predictor(self.schema, predict, self.limits, baseline.learns_change), tuning=tuning)

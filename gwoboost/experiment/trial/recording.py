@@ -80,7 +80,7 @@ def outcome_of(context: SplitContext, name: str, method: FittedMethod, familiar:
         metrics={part: scores(y[rows[part]], predicted[part], span) for part in rows},
         spread=float(predicted["train"].values.std()),
         details=_details(context, network, method.fitted, context.model(method)) if network and method.fitted else None,
-        tuning=stored.Tuning.model_validate(method.tuned) if method.tuned else None,
+        tuning=method.tuning,
         half_width=method.half_width,
         calibration=method.calibration,
         familiar_mse=float(np.mean(errors[familiar] ** 2)) if familiar.any() else None,
@@ -112,14 +112,6 @@ def searches_of(context: SplitContext) -> dict[str, stored.Search]:
     }
 
 
-def selections_of(context: SplitContext) -> dict[str, stored.Selection]:
-    names = [item.name for item in context.schema.inputs]
-    return {
-        optimiser: stored.Selection(kept={name: i in found.kept for i, name in enumerate(names)}, facts=found.facts)
-        for optimiser, found in context.selections.items()
-    }
-
-
 def _predicted(context: SplitContext, method: FittedMethod, rows: ndarray) -> stored.Predicted:
     values, width = context.predict(method, rows), method.half_width
     if width is None:
@@ -129,22 +121,11 @@ def _predicted(context: SplitContext, method: FittedMethod, rows: ndarray) -> st
 
 
 def _details(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.FitDetails:
-    networks = tuple(
-        stored.Training(
-            design=asdict(network.design),
-            epochs=len(network.curve) - 1,
-            held_rows=network.held_rows,
-            refitted_rows=network.refitted_rows,
-            inputs=network.inputs,
-        )
-        for network in fitted.networks
-    )
     boosting = _boosting(context, method, fitted, model) if model and method.ensemble else None
-    curve = fitted.networks[0].curve
     return stored.FitDetails(
         optimiser=method.optimiser,
-        networks=networks,
-        curve=curve,
+        networks=tuple(network.record for network in fitted.networks),
+        curve=fitted.networks[0].curve,
         held=fitted.held if context.network_rows is None else context.network_rows[fitted.held],
         boosting=boosting,
     )
@@ -165,7 +146,7 @@ def _boosting(context: SplitContext, method: Method, fitted: Fitted, model: Targ
         adaptive=method.ensemble == "adaboost",
         equal_votes=fitted.equal_votes,
         combine=ensemble.combine,
-        rounds=tuple(map(stored.Round.model_validate, fitted.rounds)),
+        rounds=tuple(fitted.rounds),
         member_rmse=np.sqrt((errors**2).mean(axis=1)),
         member_mae=errors.mean(axis=1),
         member_error=errors.mean(axis=0),

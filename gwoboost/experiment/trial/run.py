@@ -11,16 +11,16 @@ from ...data.splitting import Split
 from ...fit.searching import SearchOutcome
 from ...fit.settings import Progress, no_progress
 from ...fit.spaces.registry import space_for
-from ...model.model import AlphaWolf, Model, TargetModel
+from ...model.model import Model, TargetModel
 from ...runtime.pools import Pool, one_thread
-from ...stored.models import Limits
+from ...stored.models import AlphaWolf, Limits
 from ...stored.trials import TargetTrial, Trial
 from ..plan import ALPHA_WOLF, Experiment, Job
 from .backtest import backtest
 from .context import SplitContext
 from .explain import explain
 from .intervals import calibrate
-from .recording import outcome_of, outside_of, parts_of, searches_of, selections_of, slips_of
+from .recording import outcome_of, outside_of, parts_of, searches_of, slips_of
 
 
 def run_trial(
@@ -84,7 +84,7 @@ def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple
         constant=tuple(item.name for item in context.schema.inputs if item.constant),
         outcomes={name: outcome_of(context, name, method, familiar) for name, method in methods.items()},
         searches=searches_of(context),
-        selections=selections_of(context),
+        selections=context.selections,
         **explain(context, methods[config.main_method].predictor, with_dependence=first),
         **backtest(context, methods),
     )
@@ -101,6 +101,7 @@ def _with_alpha_wolf(context: SplitContext, model: TargetModel | None) -> Target
         meaning=space_for(config.search.over).meaning(config),
         leaders=searched.leaders,
         searched_rows=context.samples.row_marks()[context.split.train],
+        precision="float64",
     )
     return replace(model or context.saved_model(context.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
 

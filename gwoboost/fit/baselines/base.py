@@ -10,19 +10,11 @@ import numpy as np
 from numpy import ndarray
 
 from ...core.streams import stream
+from ...stored.trials import Tuning
 from ..problem import Problem
 
 Predict = Callable[[ndarray], ndarray]
 Grid = dict[str, list[Any]]
-
-
-@dataclass(frozen=True)
-class Tuned:
-    predict: Predict
-    grid: Grid
-    chosen: dict[str, Any]
-    folds: int
-    rows: int  # that the folds were made of
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class Baseline:
     learns_change: bool = True  # in a series; a line needs no such help with trends
     extra: str | None = None  # the module, and the extra that installs it
 
-    def fit(self, problem: Problem) -> Tuned:
+    def fit(self, problem: Problem) -> tuple[Predict, Tuning]:
         """By cross-validation inside the training rows, with the run's splitter."""
         rng = stream(problem.seed, self.name)
         state, grid = int(rng.integers(2**31)), self.grid(*problem.x.shape)
@@ -50,7 +42,8 @@ class Baseline:
 
         with warnings.catch_warnings(action="ignore"):  # a poor point of the grid need not converge
             chosen = points[np.nan_to_num([*map(error, points)], nan=np.inf).argmin() if len(points) > 1 else 0]
-            return Tuned(self.fit_with(problem.x, problem.y, state, **chosen), grid, chosen, len(folds), len(sample.y))
+            predict = self.fit_with(problem.x, problem.y, state, **chosen)
+        return predict, Tuning(grid=grid, chosen=chosen, folds=len(folds), rows=len(sample.y))
 
 
 def standardised(model: Any, x: ndarray, y: ndarray) -> Predict:

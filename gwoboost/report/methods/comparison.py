@@ -71,7 +71,7 @@ def baseline_blocks(reports: list[TargetReport]) -> Iterator[Block]:
     outcomes = reports[0].first.outcomes
     names = [name for name in outcomes if name in BASELINES]
     tunings = {name: tuning for name in names if (tuning := outcomes[name].tuning) and tuning.grid}
-    if names and not any(outcomes[name].tuning for name in names):  # format 1
+    if names and not any(outcomes[name].tuning for name in names):
         yield Paragraph(say("method.default_baselines", names=titles(names)))
     elif names:
         cited = (say(f"method.cite_{name}") if has_wording(f"method.cite_{name}") else title(name) for name in names)
