@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from .config.resolving import settings_of
-from .config.schema import UserSettings
+from .config.schema import Config, UserSettings
 from .config.values import checked
 from .core.limits import Limits
 from .core.outliers import find_slips, rows_without
@@ -37,8 +37,35 @@ def problem_of(x: ndarray, y: ndarray, settings: Settings, seed: int) -> Problem
 class BPRegressor(RegressorMixin, BaseEstimator):
     """A back-propagation network.
 
-    Parameters are named as in the config, and None takes the recipe's default. `settings` holds any other
-    key of `bp`, `search` or `boost`, such as {"bp.decay": 1e-4}. After `fit`, `ensemble_` holds the networks.
+    Parameters
+    ----------
+    recipe : str
+        The set of defaults, as in the config. Any parameter that is None takes its value from it.
+    hidden : int or tuple of int, optional
+        The units of each hidden layer.
+    activation, trainer : str, optional
+        As `bp.activation` and `bp.trainer`.
+    epochs : int, optional
+        The most to train for.
+    settings : dict, optional
+        Any other key of `bp`, `search` or `boost`, such as ``{"bp.decay": 1e-4}``.
+    random_state : int, RandomState or None
+        The seed.
+
+    Attributes
+    ----------
+    ensemble_ : Ensemble
+        The networks, as `members`, with their `votes`.
+    limits_ : Limits
+        Any floor or ceiling on which the training targets pile up, and to which predictions keep.
+    n_features_in_, feature_names_in_
+        As in scikit-learn.
+
+    Examples
+    --------
+    >>> X = np.linspace(-1, 1, 50)[:, None]
+    >>> BPRegressor().fit(X, X[:, 0] ** 2).predict([[0.5]]).round(2)
+    array([0.25])
     """
 
     _method: ClassVar[Method] = Method()
@@ -46,7 +73,7 @@ class BPRegressor(RegressorMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        recipe: str = "robust",
+        recipe: str = Config.recipe,
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,
@@ -61,6 +88,7 @@ class BPRegressor(RegressorMixin, BaseEstimator):
             setattr(self, name, arguments[name])
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train on `X`, of shape (rows, inputs), and `y`, of shape (rows,): numbers, with none missing."""
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=2)
         given = self.get_params()
         values = {key: given[name] for name, key in _KEYS.items() if given.get(name) is not None}
@@ -81,19 +109,36 @@ class BPRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> ndarray:
+        """One value for each row of `X`, which has the training columns in their order."""
         check_is_fitted(self)
         return self.limits_.clip(self.ensemble_.predict(validate_data(self, X, dtype=np.float64, reset=False)))
 
 
 class GWOBPRegressor(BPRegressor):
-    """A BP network found by the grey wolf optimiser. `n_jobs` processes share the search; -1 is every core."""
+    """A BP network found by the grey wolf optimiser.
+
+    Parameters
+    ----------
+    population, iterations : int, optional
+        The wolves, and how often they move.
+    n_jobs : int, optional
+        Processes that share the search; -1 is every core. It changes no result.
+    recipe, hidden, activation, trainer, epochs, settings, random_state
+        As for `BPRegressor`, whose attributes it has too. A setting that is given is not searched.
+
+    Examples
+    --------
+    >>> X = np.linspace(-1, 1, 50)[:, None]
+    >>> GWOBPRegressor(population=6, iterations=2).fit(X, X[:, 0] ** 2).predict([[0.5]]).round(2)
+    array([0.25])
+    """
 
     _method = Method("gwo")
 
     def __init__(
         self,
         *,
-        recipe: str = "robust",
+        recipe: str = Config.recipe,
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,
@@ -108,14 +153,28 @@ class GWOBPRegressor(BPRegressor):
 
 
 class GWOBPAdaBoostRegressor(BPRegressor):
-    """AdaBoost over `learners` BP networks found by the grey wolf optimiser."""
+    """AdaBoost over BP networks found by the grey wolf optimiser.
+
+    Parameters
+    ----------
+    learners : int or "auto", optional
+        How many networks.
+    recipe, hidden, activation, trainer, epochs, population, iterations, settings, n_jobs, random_state
+        As for `GWOBPRegressor`, whose attributes it has too.
+
+    Examples
+    --------
+    >>> X = np.linspace(-1, 1, 50)[:, None]
+    >>> len(GWOBPAdaBoostRegressor(learners=4).fit(X, X[:, 0] ** 2).ensemble_.members)
+    4
+    """
 
     _method = Method("gwo", "adaboost")
 
     def __init__(
         self,
         *,
-        recipe: str = "robust",
+        recipe: str = Config.recipe,
         hidden: int | tuple[int, ...] | None = None,
         activation: str | None = None,
         trainer: str | None = None,

@@ -1,3 +1,5 @@
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -6,6 +8,7 @@ import pandas as pd
 import pytest
 from helpers import QUICK, ROOT, read, record, write
 
+import gwoboost
 from gwoboost.config.resolving import resolve
 from gwoboost.config.schema import KEYS
 from gwoboost.config.sources import read_sets, read_source
@@ -75,3 +78,14 @@ def test_the_python_examples_run(cli, capsys):
     assert float(capsys.readouterr().out.split()[0]) > 0.6
     curves = read("mine/convergence.csv").pivot_table(index="iteration", columns="optimiser", values="best_fitness")
     assert curves.cgwo[0] == curves.gwo[0] and curves.cgwo[5] < curves.cgwo[0] and not curves.cgwo.equals(curves.gwo)
+
+
+@pytest.mark.parametrize("name", gwoboost.__all__)
+def test_each_public_name_has_an_example_that_runs(cli, run, name):
+    public = getattr(gwoboost, name)
+    cli("init", "--example", "boston")
+    if '"mine"' in public.__doc__:
+        run("methods=[bp]", source="boston.csv", out="mine")
+    test = doctest.DocTestParser().get_doctest(public.__doc__, vars(inspect.getmodule(public)), name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -16,6 +16,7 @@ from ..messages.values import Message, listing, say
 from ..runtime.cluster import cluster_pool
 from ..runtime.pools import Pool, local_pool
 from ..runtime.version import __version__
+from ..workflows.arguments import CANDIDATES, DIMENSIONS, FUNCTION_RUNS, SEEDS, Count
 
 if TYPE_CHECKING:
     from ..config.schema import UserSettings
@@ -36,6 +37,10 @@ Jobs = Annotated[int | None, Option(help="Worker processes; -1 is every core.", 
 Out = Annotated[Path | None, Option(help="The folder to write.", show_default="runs/<time>-<name>")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the trials on this Dask scheduler's workers.")]
 Force = Annotated[bool, Option("--force", help="Replace files even if they hold your own work.")]
+
+
+def _counting(count: Count, help: str) -> Any:
+    return Option(min=count.least, max=count.most, help=help)
 
 
 def _show_version(asked: bool) -> None:
@@ -95,7 +100,7 @@ def run(source: Source, sets: Sets = None, jobs: Jobs = None, out: Out = None) -
 @app.command(epilog="Example: gwoboost compare boston.yaml --seeds 20")
 def compare(
     source: Annotated[Path | None, Argument(help="A config or a table.", show_default="the newest run")] = None,
-    seeds: Annotated[int, Option(min=1, max=10_000, help="How many seeds.")] = 20,
+    seeds: Annotated[int, _counting(SEEDS, "How many seeds.")] = SEEDS.default,
     sets: Sets = None,
     jobs: Jobs = None,
     out: Out = None,
@@ -238,7 +243,7 @@ def optimise(
     minimise: Annotated[str | None, Option("--minimise", "--minimize", metavar="TARGET", help="To lower.")] = None,
     where: Annotated[list[str] | None, Option(metavar="RULE", help="A linear rule to keep. Repeatable.")] = None,
     anywhere: Annotated[bool, Option("--anywhere", help="Search away from the training rows too.")] = False,
-    candidates: Annotated[int, Option(min=1, max=100, help="The most to show.")] = 5,
+    candidates: Annotated[int, _counting(CANDIDATES, "The most to show.")] = CANDIDATES.default,
     output: Annotated[Path | None, Option("--output", "-o", help=".xlsx or .csv.")] = None,
     force: Force = False,
 ) -> None:
@@ -262,8 +267,8 @@ app.command("optimize", hidden=True)(optimise)
 @app.command(epilog="Example: gwoboost functions improved.yaml --seeds 30")
 def functions(
     source: Annotated[Path | None, Argument(help="A config.", show_default="every built-in optimiser")] = None,
-    seeds: Annotated[int, Option(min=1, max=1000, help="Runs of each optimiser on each function.")] = 30,
-    dimensions: Annotated[int, Option(min=2, max=1000, help="Of each function.")] = 30,
+    seeds: Annotated[int, _counting(FUNCTION_RUNS, "Runs on each function.")] = FUNCTION_RUNS.default,
+    dimensions: Annotated[int, _counting(DIMENSIONS, "Of each function.")] = DIMENSIONS.default,
     sets: Sets = None,
     jobs: Jobs = None,
     out: Out = None,

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from ..core.activations import ACTIVATIONS
 from ..core.search.variants import Variant
 from ..fit.baselines.registry import BASELINES
 from ..fit.settings import Method
@@ -17,7 +18,7 @@ from ..messages.errors import UserError, concerning
 from ..messages.values import Listing, Message, closest, listing, say, suggest
 from .schema import KEYS, MAIN_METHOD, PATHS, SECTIONS, UserSettings
 
-_ALIASES = {"tansig": "tanh", "logsig": "logistic", "sigmoid": "logistic", "poslin": "relu", "purelin": "linear"}
+_ALIASES = {alias: name for name, activation in ACTIVATIONS.items() for alias in activation.aliases}
 _SPLIT_AT_COMMAS = ("methods", "bp.hidden", "data.lags", "search.over", "report.formats")
 _DECIMAL = r"\d*\.?\d+"
 _PLAIN = {int: "whole_number", float: "number", bool: "true_or_false", str: "text", Path: "path", NoneType: "null"}

@@ -4,7 +4,6 @@ Each layer is a (units, inputs + 1) matrix whose last column is the bias, and ev
 carries a last column of ones. Arithmetic follows the dtype of the inputs.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,23 +11,9 @@ from itertools import pairwise
 import numpy as np
 from numpy import ndarray
 
+from .activations import ACTIVATIONS
+
 BLOCK_ROWS = 4096  # a block's signals stay in cache, and memory does not grow with rows × weights
-
-
-def _logistic(a: ndarray) -> None:
-    a *= 0.5  # through tanh, which cannot overflow
-    np.tanh(a, out=a)
-    a *= 0.5
-    a += 0.5
-
-
-# name: (apply in place, write the slope given the unit's output)
-ACTIVATIONS: dict[str, tuple[Callable[[ndarray], object], Callable[[ndarray, ndarray], object]]] = {
-    "tanh": (lambda a: np.tanh(a, out=a), lambda z, out: np.subtract(1, np.square(z, out=out), out=out)),
-    "logistic": (_logistic, lambda z, out: np.multiply(z, np.subtract(1, z, out=out), out=out)),
-    "relu": (lambda a: np.maximum(a, np.zeros_like(a), out=a), lambda z, out: np.copyto(out, z > 0)),
-    "linear": (lambda a: a, lambda z, out: out.fill(1)),
-}
 
 
 @dataclass(frozen=True)
@@ -59,14 +44,15 @@ class Network:
 
     def nguyen_widrow(self, rng: np.random.Generator) -> ndarray:
         """Nguyen & Widrow 1990: spread the units' active regions over inputs in [-1, 1]."""
-        if self.activation not in ("tanh", "logistic"):  # no bounded active region to spread
+        active_reach = ACTIVATIONS[self.activation].active_reach
+        if not active_reach:
             return self.small_start(rng)
         weights = rng.uniform(-1, 1, self.size)
         logistic = self.activation == "logistic"
         for depth, layer in enumerate(self.layers(weights)[:-1]):
             slopes, bias = layer[:, :-1], layer[:, -1]
             units, inputs = slopes.shape
-            reach = (4 if logistic else 2) * 0.7 * units ** (1 / inputs)
+            reach = active_reach * 0.7 * units ** (1 / inputs)
             slopes *= reach / np.linalg.norm(slopes, axis=1, keepdims=True)
             bias[:] = reach * np.linspace(-1, 1, units) * np.sign(slopes[:, 0]) if units > 1 else 0
             if logistic and depth:  # the layer below gives [0, 1]
@@ -85,7 +71,8 @@ class Pass:
 
     def __init__(self, network: Network, x: ndarray) -> None:
         self.network = network
-        self._activate, self._slope = ACTIVATIONS[network.activation]
+        self._activate = ACTIVATIONS[network.activation].apply
+        self._slope = ACTIVATIONS[network.activation].slope
         self.signals = [x, *(np.ones((units + 1, x.shape[1]), x.dtype) for units in network.hidden)]
         self._outputs = [signal[:-1] for signal in self.signals[1:]]
         self._deltas = [np.empty_like(output) for output in self._outputs]

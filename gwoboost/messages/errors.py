@@ -4,14 +4,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
-from numbers import Integral
 from typing import Any
 
 from .values import Message
 
 
 class UserError(ValueError):
-    """The input is at fault. `message` names the place and the remedy."""
+    """The input is at fault. Its text names the place and the remedy.
+
+    Attributes
+    ----------
+    message : Message
+        With the error's `kind`, and its `text` in either language.
+
+    Examples
+    --------
+    >>> UserError("run.swept_twice", key="bp.hidden").message.text("en")
+    'bp.hidden is swept twice. List all its values once.'
+    """
 
     def __init__(self, kind: str, /, **values: Any) -> None:
         super().__init__(kind)
@@ -36,9 +46,3 @@ def concerning(place: object) -> Iterator[None]:
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
         raise UserError("common.needs_extra", purpose=purpose, extra=extra)
-
-
-def check_count(name: str, value: object, least: int, most: int) -> None:
-    """For an argument of a Python function."""
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise UserError("common.bad_count", name=name, value=repr(value), least=least, most=most)

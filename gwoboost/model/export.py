@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ..core.activations import ACTIVATIONS
 from ..core.learner import Member
 from ..core.network import Network
 from ..runtime.sheets import SheetRows
 from .model import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
-_ACTIVATIONS = {"tanh": "tanh(a)", "logistic": "1 ./ (1 + exp(-a))", "relu": "max(a, 0)", "linear": "a"}
 _ENCODING_STEPS = {
     "rank": "h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
     "and is constant past the ends",
@@ -95,7 +95,7 @@ def _member(member: Member) -> dict[str, Any]:
 def _formula(part: TargetModel, present: set[str]) -> list[str]:
     """In MATLAB's notation, with only the steps that this model has."""
     used = sorted({member.network.activation for member in part.ensemble.members})
-    activations = ", ".join(f"{name} is {_ACTIVATIONS[name]}" for name in used)
+    activations = ", ".join(f"{name} is {ACTIVATIONS[name].matlab}" for name in used)
     steps = ["x is a column of the inputs, in order. An input named a=b is 1 where column a holds b, else 0."]
     if part.schema.lags:
         steps.append("level = x(1); x(2:lags) = x(2:lags) - level; x(1) = min(max(level, level_low), level_high)")

@@ -80,5 +80,21 @@ def model_file(path: Path) -> Path:
 
 
 def load_model(path: str | PathLike[str]) -> SavedModel:
-    """Open a .npz file from a run folder, or the model of the folder given."""
+    """Open a model that a run saved, in any released format.
+
+    Parameters
+    ----------
+    path : path
+        A .npz file, or a run folder, which stands for its final.npz or else its model.npz.
+
+    Returns
+    -------
+    SavedModel
+        With `predict`, the `method` that it came from, and the `columns` that a table must have.
+
+    Examples
+    --------
+    >>> load_model("mine").predict(pd.read_csv("boston.csv")).shape
+    (506,)
+    """
     return SavedModel(**vars(read_model(model_file(Path(path)))))

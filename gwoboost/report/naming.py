@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
+from ..core.metrics import METRICS
 from ..fit.settings import Method
 from ..messages.language import has_wording
 from ..messages.values import Listing, Message, listed, say
@@ -31,10 +32,9 @@ def with_unit(name: Message | str, unit: str) -> Message | str:
 
 
 def metric_title(metric: str, unit: str) -> Message | str:
-    if metric == "mse" and unit:
-        unit = f"{unit}²" if unit.isalpha() else f"({unit})²"
-    units = {"mse": unit, "rmse": unit, "mae": unit, "mape": "%", "width": unit}
-    return with_unit(say(f"label.{metric}"), units.get(metric, ""))
+    squared = f"{unit}²" if unit.isalpha() else f"({unit})²"
+    units = {"target": unit, "target²": unit and squared, "%": "%", "": ""}
+    return with_unit(say(f"label.{metric}"), units[METRICS[metric].unit])
 
 
 def optimiser_title(name: str) -> str:

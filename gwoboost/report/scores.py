@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..core.metrics import METRICS, tabled
 from ..messages.values import Message, say, sentences
 from .blocks import ReportTable, Text
 from .naming import column, metric_title, number, numeral, p_value, with_unit
 from .target import TargetReport
 
 Namer = Callable[[str], Message | str]
-HIGHER_IS_BETTER = ("r2", "rpd")
 
 
 def best_cells(place: int, texts: list[str], values: np.ndarray) -> set[tuple[int, int]]:
@@ -26,12 +26,12 @@ def metric_table(report: TargetReport, part: str, name: Namer) -> ReportTable:
     header: list[Text] = [say("label.method")]
     columns: list[list] = [[name(method) for method in results.methods]]
     bold, remarks = set(), [report.facts["spread"]]
-    for metric in ["mse", "rmse", "mae", "mape", "r2", *["rpd"] * results.spectra]:
+    for metric in tabled(results.spectra):
         means, texts = _summarised(report, metric, part)
         if metric == "mape" and np.isnan(means).all():
             remarks.append(say("note.no_mape"))
             continue
-        bold |= best_cells(len(columns), texts, -means if metric in HIGHER_IS_BETTER else means)
+        bold |= best_cells(len(columns), texts, -means if METRICS[metric].higher_is_better else means)
         header.append(metric_title(metric, report.unit))
         columns.append(texts)
     errors = dict(zip(results.methods, _summarised(report, "rmse", part)[0], strict=True))
@@ -52,9 +52,8 @@ def _summarised(
     values = np.array([results.by_seed(report.target, method, metric, part) for method in methods or results.methods])
     with np.errstate(invalid="ignore"):
         spreads = values.std(axis=1, ddof=1) if results.many_seeds else None
-    return values.mean(axis=1), column(
-        values.mean(axis=1), spreads, 3 if metric in ("mape", "rpd") or values.max() < 0.1 else 4
-    )
+    means = values.mean(axis=1)
+    return means, column(means, spreads, digits=3 if values.max() < 0.1 else METRICS[metric].digits)
 
 
 def interval_table(report: TargetReport, name: Namer) -> ReportTable:
@@ -70,7 +69,7 @@ def interval_table(report: TargetReport, name: Namer) -> ReportTable:
 def tests_table(report: TargetReport, name: Namer) -> ReportTable:
     """With every p that the verdict rests on."""
     pairs = report.results.against_main(report.target)
-    kinds = ["p", "p_holm", *["p_seeds"] * report.results.shared_test, "p_wilcoxon"]
+    kinds = ["p", "p_holm", "p_seeds", "p_wilcoxon"] if report.results.shared_test else ["p", "p_holm", "p_wilcoxon"]
     ends = column(value for pair in pairs for value in (pair.difference, pair.low, pair.high))
     rows = [
         [name(pair.b), difference, f"[{low}, {high}]", *(p_value(getattr(pair, kind)) for kind in kinds)]

@@ -23,7 +23,7 @@ from ..experiment.runner import run_jobs
 from ..experiment.split_notes import opening_notes
 from ..experiment.sweep import sweep_that_chose
 from ..fit.settings import Optimisers
-from ..messages.errors import UserError, check_count
+from ..messages.errors import UserError
 from ..messages.language import speaking
 from ..messages.values import listing, say, warn
 from ..report.diagnosis import diagnosis
@@ -31,25 +31,48 @@ from ..report.publish import publish
 from ..runtime.files import digest
 from ..runtime.pools import Pool, local_pool
 from ..runtime.version import __version__
+from .arguments import SEEDS
 from .init import example_config
-
-MAX_SEEDS = 10_000
 
 
 def compare(
     source: str | PathLike[str],
-    seeds: int = 20,
+    seeds: int = SEEDS.default,
     *,
     settings: Mapping[str, Any] | None = None,
     optimisers: Optimisers | None = None,
     jobs: int | None = None,
     out: str | PathLike[str] | None = None,
 ) -> Results:
-    """`gwoboost compare` from Python. `settings` holds dotted keys; `optimisers` adds your own by name.
+    """Train and test the methods over many seeds, and write a run folder, as `gwoboost compare` does.
 
-    The result has `metrics`, `summary` and `tests` as DataFrames, and `folder.path`.
+    Parameters
+    ----------
+    source : path
+        A YAML config, or a table to run with every default.
+    seeds : int
+        How many, counting up from the config's `seed`.
+    settings : mapping, optional
+        Config keys to override, such as ``{"bp.hidden": 8}``.
+    optimisers : mapping, optional
+        Your own `Optimiser` classes, by the name that `methods` uses.
+    jobs : int, optional
+        Worker processes; None or -1 is every core. It changes no result.
+    out : path, optional
+        A new or empty folder. By default, one under ``runs/``.
+
+    Returns
+    -------
+    Results
+        With `metrics`, `summary` and `tests` as DataFrames, and the run folder as `folder.path`.
+
+    Examples
+    --------
+    >>> results = compare("boston.csv", seeds=2, settings={"methods": ["ridge", "bp"]})
+    >>> results.summary.query("part == 'test'").method.tolist()
+    ['ridge', 'bp']
     """
-    check_count("seeds", seeds, 1, MAX_SEEDS)
+    SEEDS.check("seeds", seeds)
     given = with_settings(Path(source), settings or {})
     with local_pool(jobs) as pool, speaking(given.get("report.language", "auto")):
         return start(given, seeds, Path(out) if out else None, pool, Listener(), optimisers)

@@ -16,7 +16,7 @@ from ..experiment.benchmark import Benchmark, run_benchmark
 from ..experiment.folder.create import new_folder
 from ..experiment.progress import Listener
 from ..fit.settings import Optimisers
-from ..messages.errors import UserError, check_count
+from ..messages.errors import UserError
 from ..messages.language import speaking
 from ..messages.values import suggest
 from ..report.benchmarks import benchmark_report, rank_tables
@@ -24,9 +24,9 @@ from ..report.blocks import ReportTable
 from ..report.fonts import Fonts
 from ..report.publish import Publication
 from ..runtime.pools import Pool, local_pool
+from .arguments import DIMENSIONS, FUNCTION_RUNS
 
 AGENTS, ITERATIONS = 30, 500
-MAX_RUNS = MAX_DIMENSIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,44 @@ class FunctionResults:
 
 def functions(
     source: str | PathLike[str] | None = None,
-    seeds: int = 30,
+    seeds: int = FUNCTION_RUNS.default,
     *,
-    dimensions: int = 30,
+    dimensions: int = DIMENSIONS.default,
     settings: Mapping[str, Any] | None = None,
     optimisers: Optimisers | None = None,
     jobs: int | None = None,
     out: str | PathLike[str] | None = None,
 ) -> FunctionResults:
-    """`gwoboost functions` from Python. `optimisers` adds your own classes by name, and GWO then runs beside them."""
-    check_count("seeds", seeds, 1, MAX_RUNS)
-    check_count("dimensions", dimensions, 2, MAX_DIMENSIONS)
+    """Run optimisers on 13 benchmark functions, and write their report, as `gwoboost functions` does.
+
+    Parameters
+    ----------
+    source : path, optional
+        A config whose optimisers to run. Without any, all the built-in ones run.
+    seeds : int
+        Runs of each optimiser on each function.
+    dimensions : int
+        Of each function.
+    settings : mapping, optional
+        Config keys to override, such as ``{"search.iterations": 100}``.
+    optimisers : mapping, optional
+        Your own `Optimiser` classes by name. GWO then runs beside them.
+    jobs, out : optional
+        As for `compare`.
+
+    Returns
+    -------
+    FunctionResults
+        With `runs`, `summary`, `tests` and `friedman` as DataFrames, and the `folder` that was written.
+
+    Examples
+    --------
+    >>> found = functions(seeds=2, dimensions=5, settings={"search.iterations": 3, "methods": ["gwo-bp"]})
+    >>> len(found.runs)  # 13 functions, as published and shifted
+    52
+    """
+    FUNCTION_RUNS.check("seeds", seeds)
+    DIMENSIONS.check("dimensions", dimensions)
     given = with_settings(Path(source) if source else None, settings or {})
     with local_pool(jobs) as pool, speaking(given.get("report.language", "auto")):
         return run_functions(given, seeds, dimensions, Path(out) if out else None, pool, Listener(), optimisers)

@@ -24,8 +24,7 @@ from ..report.naming import number
 from ..runtime.pools import one_thread
 from ..runtime.sheets import frame_rows, write_frame, write_workbook
 from ..stored.data import Description
-
-CANDIDATES = 5
+from .arguments import CANDIDATES
 
 
 @dataclass(frozen=True)
@@ -59,12 +58,35 @@ def optimise(
     minimise: str | None = None,
     where: str | Sequence[str] = (),
     anywhere: bool = False,
-    candidates: int = CANDIDATES,
+    candidates: int = CANDIDATES.default,
 ) -> pd.DataFrame:
-    """The inputs with the highest or lowest prediction under the rules in `where`: one row a candidate, best first.
+    """Find the inputs with the highest or lowest prediction, as `gwoboost optimise` does.
 
-    They stay where the training rows are, unless `anywhere`. They are predictions, and need a confirming experiment.
+    Parameters
+    ----------
+    run : path
+        A run folder or a model file.
+    maximise, minimise : str
+        A target's name. Give one of the two.
+    where : str or list of str
+        Linear rules to keep, such as ``"water <= 0.45 * cement"``.
+    anywhere : bool
+        Whether to search away from the training rows too.
+    candidates : int
+        The most to return.
+
+    Returns
+    -------
+    DataFrame
+        One row for each candidate, best first. They are predictions, and need a confirming experiment.
+
+    Examples
+    --------
+    >>> best = optimise("mine", maximise="MEDV", where=["RM <= 7", "CHAS = 0"])
+    >>> bool(best.RM.max() <= 7)
+    True
     """
+    CANDIDATES.check("candidates", candidates)
     rules = [where] if isinstance(where, str) else where
     return find_candidates(model_file(Path(run)), maximise, minimise, rules, anywhere, candidates).frame
 
@@ -82,7 +104,7 @@ def find_candidates(
     spans = {part.target: float(np.ptp(part.measured or 0)) for part in model.targets}
     region = Region.of([model.input_of(name) for name in model.features], spans, rules, anywhere)
     with one_thread():
-        best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(max(1, count))
+        best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(count)
     description = load_description(file.parent.parent if file.parent.name == "models" else file.parent)
     frame = _candidate_frame(model, goal, region, best, description)
     notes = [warn("optimise.unbounded") if anywhere or not goal.domain else say("optimise.supported")]

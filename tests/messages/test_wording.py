@@ -3,13 +3,12 @@ import pickle
 import re
 from string import Formatter
 
-import numpy as np
 import pytest
 from helpers import ROOT, SMALL, write
 
 from gwoboost import UserError
 from gwoboost.config.recipes import RECIPES
-from gwoboost.core.metrics import measure
+from gwoboost.core.metrics import METRICS
 from gwoboost.core.search.registry import OPTIMISERS
 from gwoboost.core.train.loop import TRAINERS
 from gwoboost.fit.baselines.registry import BASELINES
@@ -86,7 +85,7 @@ def test_whatever_can_be_registered_has_its_wording():
     needed = [f"optimiser.{name}" for name in OPTIMISERS]
     needed += [f"baseline.{name}" for name in BASELINES]
     needed += [f"tuning.{key}" for baseline in BASELINES.values() for key in baseline.grid(100, 5)]
-    needed += [f"label.{name}" for name in measure(np.ones(2), np.ones(2), 1) if name not in ("mbe", "r", "mse_scaled")]
+    needed += [f"label.{name}" for name, metric in METRICS.items() if metric.shown != "in files"]
     needed += [f"gene.{gene}" for space in SPACES for gene in space.genes]
     needed += [f"method.fitness_{space.name}" for space in SPACES]
     needed += [f"{section}.{name}" for name in TRAINERS for section in ("method", "design")]

@@ -29,8 +29,26 @@ class SearchSpec:
 class Optimiser(ABC):
     """Proposes positions and hears their fitness (lower is better). The search loop does the rest.
 
-    `pack` (agents, dimensions) and `fitness` begin as the scored first population. The loop keeps
-    `leaders` and `leader_fitness` at the best three positions seen so far, best first.
+    Subclass it, write `ask`, and pass the class in `optimisers`.
+
+    Attributes
+    ----------
+    pack, fitness : ndarray
+        The agents, as (agents, dimensions), and their fitness. They begin as the scored first population.
+    leaders, leader_fitness : ndarray
+        The best three positions seen so far, best first.
+    bound : float
+        Positions are clipped to ± this.
+    iterations : int
+        How many populations the budget allows after the first.
+    rng : Generator
+        Seeded; take every random number from it.
+
+    Examples
+    --------
+    >>> class Jitter(Optimiser):
+    ...     def ask(self, progress):
+    ...         return self.leaders[0] + (1 - progress) * self.rng.normal(size=self.pack.shape)
     """
 
     leaders: ndarray

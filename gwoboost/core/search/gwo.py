@@ -6,7 +6,14 @@ from .base import Optimiser
 
 
 class GreyWolf(Optimiser):
-    """Subclass it and override `convergence`, `blend`, `first_pack` or `ask`."""
+    """GWO, with the attributes of `Optimiser`. To change one part, override `convergence`, `blend` or `first_pack`.
+
+    Examples
+    --------
+    >>> class CubicWolves(GreyWolf):
+    ...     def convergence(self, progress):
+    ...         return 2 * (1 - progress**3)
+    """
 
     def convergence(self, progress: float) -> float:
         """The paper's a, from 2 toward 0."""

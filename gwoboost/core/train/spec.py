@@ -7,6 +7,8 @@ from typing import Annotated, Literal, cast
 from annotated_types import Ge, Gt, Le, Len, Lt
 from numpy import ndarray
 
+from ..activations import ActivationName
+
 SECOND_ORDER = ("lm", "br")
 ROWS_A_UNIT, FEW_UNITS, MANY_UNITS, QUICK_SYSTEM = 15, 8, 20, 400
 # The settings that only some trainers read.
@@ -29,7 +31,7 @@ def reads(trainer: str, setting: str) -> bool:
 @dataclass(frozen=True)
 class BPSpec:
     hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] | Literal["auto"] = (12,)
-    activation: Literal["tanh", "logistic", "relu", "linear"] = "tanh"
+    activation: ActivationName = "tanh"
     trainer: Literal["lm", "br", "gd", "gdm", "gda", "gdx", "adam"] = "lm"
     epochs: Annotated[int, Ge(1), Le(10**6)] = 100
     goal: Annotated[float, Ge(0)] = 1e-5

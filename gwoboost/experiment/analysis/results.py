@@ -12,6 +12,7 @@ import pandas as pd
 from numpy import ndarray
 
 from ...config.schema import Config
+from ...core.metrics import METRICS
 from ...stored.data import Description
 from ...stored.trials import Outcome, TargetTrial
 from ..folder.description import load_description
@@ -91,10 +92,6 @@ class Results:
                     yield target, method, seed, trial.outcomes[method]
 
     def by_seed(self, target: str, method: str, metric: str, part: str = "test") -> ndarray:
-        if metric == "rpd":  # the actual values' sample SD over the RMSE
-            rows = np.array([trial.sizes[part] for trial in self.trials[target]])
-            with np.errstate(divide="ignore", invalid="ignore"):
-                return np.sqrt(rows / (rows - 1) / (1 - self.by_seed(target, method, "r2", part)))
         return np.array([trial.outcomes[method].metrics[part][metric] for trial in self.trials[target]])
 
     @cached_property
@@ -111,7 +108,7 @@ class Results:
     @cached_property
     def metrics(self) -> pd.DataFrame:
         return pd.DataFrame(
-            {"method": method, "target": target, "seed": seed, "part": part, **metrics}
+            {"method": method, "target": target, "seed": seed, "part": part, **_filed(metrics)}
             for target, method, seed, outcome in self.outcomes()
             for part, metrics in outcome.metrics.items()
         )
@@ -127,7 +124,7 @@ class Results:
 
     def _summarised(self, target: str, method: str, part: str) -> dict[str, Any]:
         row: dict[str, Any] = {"method": method, "target": target, "part": part, "seeds": len(self.seeds)}
-        for metric in self.trials[target][0].outcomes[method].metrics[part]:
+        for metric in _filed(self.trials[target][0].outcomes[method].metrics[part]):
             values = self.by_seed(target, method, metric, part)
             row[f"{metric}_mean"] = values.mean()
             row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
@@ -205,6 +202,11 @@ class Results:
                 for name in work[optimiser]:
                     work[optimiser][name] += getattr(search, name)
         return dict(work)
+
+
+def _filed(metrics: dict[str, float]) -> dict[str, float]:
+    """Those of metrics.csv and summary.csv."""
+    return {name: value for name, value in metrics.items() if METRICS[name].shown != "for spectra"}
 
 
 def _error_of_the_mean(folds: list[TargetTrial]) -> float:

@@ -63,11 +63,7 @@ def slips_of(context: SplitContext) -> tuple[stored.Cell, ...]:
 
 
 def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[str, float]:
-    metrics = measure(actual, predicted.values, span)
-    if predicted.lower is not None and predicted.upper is not None:
-        metrics["coverage"] = float(np.mean((predicted.lower <= actual) & (actual <= predicted.upper)))
-        metrics["width"] = float(np.mean(predicted.upper - predicted.lower))
-    return metrics
+    return measure(actual, predicted.values, span, predicted.lower, predicted.upper)
 
 
 def outcome_of(context: SplitContext, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...experiment.analysis.results import Results
+from ...core.metrics import METRICS, tabled
+from ...experiment.analysis.results import PARTS, Results
 from ...fit.baselines.registry import BASELINES
 from ...messages.language import has_wording
 from ...messages.values import Message, listed, listing, say, sentences
@@ -16,29 +17,16 @@ from ..target import TargetReport
 from .facts import every_trial
 from .parameters import parameter_value
 
-_SUM, _ERROR = r"\sum_{i=1}^{n}", r"y_i - \hat{y}_i"
-METRICS = {
-    "mse": rf"\textrm{{MSE}} = \frac{{1}}{{n}} {_SUM} \left({_ERROR}\right)^2",
-    "rmse": r"\textrm{RMSE} = \sqrt{\textrm{MSE}}",
-    "mae": rf"\textrm{{MAE}} = \frac{{1}}{{n}} {_SUM} \left|{_ERROR}\right|",
-    "mape": rf"\textrm{{MAPE}} = \frac{{100}}{{n}} {_SUM} \left|\frac{{{_ERROR}}}{{y_i}}\right|",
-    "r2": rf"R^2 = 1 - \frac{{{_SUM} \left({_ERROR}\right)^2}}{{{_SUM} \left(y_i - \mu\right)^2}}",
-    "rpd": r"\textrm{RPD} = \frac{\sigma}{\textrm{RMSE}}",
-}
-
 
 def metric_blocks(results: Results) -> Iterator[Block]:
-    mapes = [
-        results.by_seed(t, results.methods[0], "mape", part).mean()
-        for t in results.trials
-        for part in ("train", "test")
-    ]
-    wanted = {"mape": np.isfinite(mapes).any(), "rpd": results.spectra}
+    def is_defined(name: str) -> bool:
+        means = [results.by_seed(t, results.methods[0], name, part).mean() for t in results.trials for part in PARTS]
+        return name != "mape" or bool(np.isfinite(means).any())
+
     yield Paragraph(say("method.metrics_equation"))
-    yield from (Equation(tex) for metric, tex in METRICS.items() if wanted.get(metric, True))
-    yield Paragraph(
-        sentences([say("method.metric_symbols"), say("method.rpd_symbols") if results.spectra else ""]), False
-    )
+    yield from (Equation(METRICS[name].tex) for name in tabled(results.spectra) if is_defined(name))
+    symbols = [say("method.metric_symbols"), say("method.rpd_symbols") if results.spectra else ""]
+    yield Paragraph(sentences(symbols), False)
 
 
 def comparison_text(results: Results) -> Iterator[Message]:

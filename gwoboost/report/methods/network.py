@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...core.activations import ACTIVATIONS
 from ...core.train.spec import reads
 from ...experiment.analysis.results import Results
 from ...messages.values import Listing, Message, listed, listing, say, sentences
@@ -96,7 +97,7 @@ def _network_text(results: Results) -> Iterator[Message]:
         yield say("method.members", methods=titles(mixed), builds=listing(builds, 30, "semicolon"))
     if unsearched := [method for method in plain if not results.config.networks[method].optimiser]:
         design = designs_of(results, unsearched)[0]
-        start = design["start"] if design["activation"] in ("tanh", "logistic") else "small"
+        start = design["start"] if ACTIVATIONS[design["activation"]].active_reach else "small"
         yield say("method.start", methods=titles(unsearched), start=say(f"method.{start}"))
 
 
