@@ -6,6 +6,7 @@ their residuals e into M⁻¹e, where M is their block of that product.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -19,6 +20,14 @@ SMALLEST_SHARE = 1e-3  # of a row's error that its residual is taken to show
 class LeftOut:
     errors: ndarray  # actual minus predicted, for each row when it is left out
     leverage: float  # the mean: how many parameters the rows determine, as a share of the rows
+
+
+class _Factored(NamedTuple):
+    """The matrix identity·I + sign·rootᵀ·root."""
+
+    identity: int
+    sign: int
+    root: ndarray
 
 
 def blocks_of(labels: ndarray | None) -> list[ndarray]:
@@ -37,7 +46,7 @@ def left_out(
     layers, sweep = network.layers(weights), Pass(network, np.ascontiguousarray(x.T))
     residual = y - sweep.forward(layers)
     slopes = [*sweep.backward(layers, None), np.ones((1, len(y)), x.dtype)]
-    identity, sign, root = _factored(list(zip(slopes, sweep.signals, strict=True)), penalty, network.size)
+    identity, sign, root = _residual_maker(list(zip(slopes, sweep.signals, strict=True)), penalty, network.size)
     through = identity * bypass + sign * (root.T @ (root @ bypass))  # (I - H)B
     diagonal = identity + sign * np.einsum("ki,ki->i", root, root) - np.einsum("ik,ik->i", through, bypass)
     errors = residual / np.maximum(diagonal, SMALLEST_SHARE)
@@ -48,8 +57,8 @@ def left_out(
     return LeftOut(errors, 1 - float(diagonal.mean()))
 
 
-def _factored(factors: list[tuple[ndarray, ndarray]], penalty: float, size: int) -> tuple[int, int, ndarray]:
-    """I - H as c·I + s·RᵀR, through the weights or through the rows, whichever are fewer.
+def _residual_maker(factors: list[tuple[ndarray, ndarray]], penalty: float, size: int) -> _Factored:
+    """I - H, through the weights or through the rows, whichever are fewer.
 
     `factors` holds each layer's slopes and inputs, whose products are J.
     """
@@ -58,9 +67,12 @@ def _factored(factors: list[tuple[ndarray, ndarray]], penalty: float, size: int)
     rows = factors[0][0].shape[1]
     if rows < size:
         factors = [(slope.astype(float), below.astype(float)) for slope, below in factors]
-        system = sum((slope.T @ slope) * (below.T @ below) for slope, below in factors)
+        system = np.sum([(slope.T @ slope) * (below.T @ below) for slope, below in factors], axis=0)
     else:
         jacobian = np.concatenate([(slope[:, None] * below).reshape(-1, rows) for slope, below in factors], dtype=float)
         system = jacobian @ jacobian.T
-    inverse = lapack.dtrtri(np.linalg.cholesky(system + penalty * np.eye(min(rows, size))).T, lower=0)[0].T
-    return (0, 1, penalty**0.5 * inverse) if rows < size else (1, -1, inverse @ jacobian)
+    cholesky = np.linalg.cholesky(system + penalty * np.eye(len(system)))
+    upper_inverse, _ = lapack.dtrtri(cholesky.T, lower=0)
+    if rows < size:
+        return _Factored(identity=0, sign=1, root=penalty**0.5 * upper_inverse.T)
+    return _Factored(identity=1, sign=-1, root=upper_inverse.T @ jacobian)

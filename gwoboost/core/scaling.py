@@ -1,6 +1,7 @@
 """How a network sees inputs and target. Everything here is fitted on training rows only."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -15,6 +16,10 @@ NEAR, FAR = 0.5, 5  # training ranges, for how far an input is followed past its
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
 
+def _empty(dtype: type = float) -> Any:
+    return field(default_factory=lambda: np.empty(0, dtype))
+
+
 @dataclass(frozen=True)
 class Encoder:
     """Inputs → [scaled inputs, ramps, 1]. Each input is first mapped to u in [-1, 1] by its training range."""
@@ -22,22 +27,21 @@ class Encoder:
     columns: ndarray  # the inputs that vary
     low: ndarray
     high: ndarray
-    rank: float  # how far u is blended toward its rank, which is interpolated from knots to levels
-    knots: ndarray
-    levels: ndarray
     centre: ndarray
     spread: ndarray
-    ramp_columns: ndarray  # a ramp climbs from -0.5 to 0.5 as its u crosses one quantile bin
-    ramp_low: ndarray
-    ramp_high: ndarray
+    rank: float = 0.0  # how far u is blended toward its rank, which is interpolated from knots to levels
+    knots: ndarray = _empty()
+    levels: ndarray = _empty()
+    ramp_columns: ndarray = _empty(int)  # a ramp climbs from -0.5 to 0.5 as its u crosses one quantile bin
+    ramp_low: ndarray = _empty()
+    ramp_high: ndarray = _empty()
 
     @classmethod
     def fit(cls, x: ndarray, spec: BPSpec) -> "Encoder":
         low, high = x.min(axis=0), x.max(axis=0)
         columns = np.flatnonzero(high > low)
-        count, none = len(columns), np.empty(0)
-        zeros, ones = np.zeros(count), np.ones(count)
-        self = cls(columns, low[columns], high[columns], 0.0, none, none, zeros, ones, columns[:0], none, none)
+        count = len(columns)
+        self = cls(columns, low[columns], high[columns], centre=np.zeros(count), spread=np.ones(count))
         if not count or not (spec.rank or spec.bins or spec.scaling != "minmax"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
@@ -48,10 +52,7 @@ class Encoder:
 
         if spec.rank:
             knots = quantiles(RANK_KNOTS)
-            middle = [
-                v.searchsorted(k, "left") + v.searchsorted(k, "right") for v, k in zip(ordered, knots, strict=True)
-            ]
-            self = replace(self, rank=spec.rank, knots=knots, levels=np.array(middle) / len(unit) - 1)
+            self = replace(self, rank=spec.rank, knots=knots, levels=np.array([*map(_mid_ranks, ordered, knots)]))
         if spec.scaling != "minmax":
             blended = self._blend(unit)
             spread = blended.std(axis=0)
@@ -112,7 +113,7 @@ class TargetScale:
         self = cls(0.0, 1.0, np.empty(0), log, ceiling)
         if spec.bypass:
             step = -(-len(x) // SAMPLE_ROWS)
-            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step]))[0])
+            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step])).slopes)
             if spec.tame:
                 self = replace(self, reach=bypass_reach(x, np.log(y) if log else y, log))
         rest = self.scale(x, y)
@@ -133,11 +134,18 @@ class TargetScale:
         return np.exp(np.minimum(value, self.ceiling)) if self.log else value
 
 
-def ridge(x: ndarray, y: ndarray) -> tuple[ndarray, ndarray]:
-    """Slopes of a ridge regression on standardised inputs, its penalty chosen by leave-one-out error.
+def _mid_ranks(ordered: ndarray, values: ndarray) -> ndarray:
+    """From -1 to 1."""
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / len(ordered) - 1
 
-    Also B, where BBᵀ is its hat matrix.
-    """
+
+class Ridge(NamedTuple):
+    slopes: ndarray
+    root: ndarray  # B, where BBᵀ is the hat matrix
+
+
+def ridge(x: ndarray, y: ndarray) -> Ridge:
+    """A ridge regression on standardised inputs, its penalty chosen by leave-one-out error."""
     spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
     u, s, vt = np.linalg.svd((x - x.mean(axis=0)) / spread, full_matrices=False)
     y = y - y.mean()
@@ -147,7 +155,7 @@ def ridge(x: ndarray, y: ndarray) -> tuple[ndarray, ndarray]:
     errors = (((y - (kept * along) @ u.T) / np.maximum(1 - leverage, 1e-14)) ** 2).mean(axis=1)
     best = errors.argmin()
     root = np.column_stack([u * np.sqrt(kept[best]), np.full(len(y), len(y) ** -0.5)])
-    return vt.T @ (s / (s**2 + penalties[best]) * along) / spread, root
+    return Ridge(vt.T @ (s / (s**2 + penalties[best]) * along) / spread, root)
 
 
 def bypass_reach(x: ndarray, y: ndarray, log: bool) -> ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -74,7 +73,9 @@ def _read_options(table: Table, spec: DataSpec) -> ReadOptions:
 
 def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> SeriesSpec:
     group = roles.group.name if roles.group and spec.lags else None
-    series = SeriesSpec((), spec.day_first, None, (), spec.lag_list, spec.horizon, roles.known_ahead, group)
+    series = SeriesSpec(
+        day_first=spec.day_first, lags=spec.lag_list, horizon=spec.horizon, known_ahead=roles.known_ahead, group=group
+    )
     if roles.time is None or times is None:
         return series
     distinct = np.unique(times[~np.isnan(times)])
@@ -171,13 +172,16 @@ def _samples(dataset: Dataset, timeline: Timeline, target: str, row_numbers: nda
     kept = np.flatnonzero(usable)
     dataset.notes += _skipped_notes(dataset, target, len(kept), len(row_numbers))
     moments = _moments(timeline)
-    keep: Any = slice(kept[0], kept[-1] + 1) if kept[-1] - kept[0] + 1 == len(kept) else kept  # a slice copies nothing
+    keep: slice | ndarray = kept
     if series.group and moments is not None:
         keep = kept = kept[np.argsort(moments[kept], kind="stable")]
+    elif kept[-1] - kept[0] + 1 == len(kept):
+        keep = slice(kept[0], kept[-1] + 1)  # which copies nothing
     latest = y[:0]
     if series.lags:
-        (origin,) = replace(series, lags=(1,)).inputs({}, "", y, timeline.steps, None).values()
-        latest = np.where(np.isnan(origin), next(iter(inputs.values())), origin)[keep]
+        (at_origin,) = replace(series, lags=(1,)).inputs({}, "", y, timeline.steps, None).values()
+        nearest_lag = next(iter(inputs.values()))
+        latest = np.where(np.isnan(at_origin), nearest_lag, at_origin)[keep]
     times, groups = (None if values is None else values[keep] for values in (moments, timeline.groups))
     inputs = {name: values[keep] for name, values in inputs.items()}
     return Samples(

@@ -39,8 +39,15 @@ def run_search(
     report(0, objective.spec.budget)
     result = search(kind, evaluator, objective.first_pack(rng), objective.spec, rng, objective.anchors)
     leaders = objective.leaders(np.array(evaluator.candidates), evaluator.candidate_scores)
-    cost = (evaluator.fits, evaluator.epochs, time.perf_counter() - began)
-    return SearchOutcome(result.position, leaders, result.history, *cost, objective.facts())
+    return SearchOutcome(
+        position=result.position,
+        leaders=leaders,
+        history=result.history,
+        fits=evaluator.fits,
+        epochs=evaluator.epochs,
+        seconds=time.perf_counter() - began,
+        facts=objective.facts(),
+    )
 
 
 @dataclass

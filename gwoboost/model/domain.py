@@ -39,8 +39,10 @@ class ApplicabilityDomain:
         axes = np.eye(x.shape[1]) if x.shape[1] <= MOST_COLUMNS else _components((x - centre) / spread)
         basis = axes / spread[:, None]
         z = (x - centre) @ basis
-        cells, total = _cells(z, HALVINGS), np.nan_to_num(spread, posinf=0) @ axes * _ties(z)[0]
-        directions, middles = zip(*(_bounds(cell, total / (np.linalg.norm(total) or 1)) for cell in cells), strict=True)
+        tied, _ = _ties(z)
+        total = np.nan_to_num(spread, posinf=0) @ axes * tied  # the direction in which the tied columns add up
+        total /= np.linalg.norm(total) or 1
+        directions, middles = zip(*(_bounds(cell, total) for cell in _cells(z, HALVINGS)), strict=True)
         return cls(centre, basis, np.array(directions), np.array(middles), LEAST_LIMIT)
 
     def distance(self, x: ndarray) -> ndarray:

@@ -70,4 +70,6 @@ def _setup(results: Results, reports: list[TargetReport]) -> Iterator[Block]:
 def _by_target(reports: list[TargetReport], blocks_of: Callable[[TargetReport], Iterable[Block]]) -> Iterator[Block]:
     for report in reports:
         blocks = list(blocks_of(report))
-        yield from [Heading(report.facts["target"], 2), *blocks] if blocks and len(reports) > 1 else blocks
+        if blocks and len(reports) > 1:
+            yield Heading(report.facts["target"], 2)
+        yield from blocks

@@ -12,10 +12,13 @@ from ..stored.trials import Boosting, Cell, Outcome, TargetTrial
 from .naming import titles
 
 FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
-GAP_RATIO, GAP_SHARE = 2, 0.35  # test RMSE over training RMSE; the gap in MSE over the target's variance
-HURT_RATIO, HURT_SHARE = 1.5, 0.01  # of RMSEs; their gap over the target's SD
+GAP_RATIO = 2  # test RMSE over training RMSE
+GAP_SHARE = 0.35  # the gap in MSE over the target's variance
+HURT_RATIO = 1.5  # of RMSEs
+HURT_SHARE = 0.01  # their gap over the target's SD
 MANY_INPUTS, ROWS_AN_INPUT = 12, 15
-IDLE, IDLE_SHARE = 0.05, 0.65  # of the leading input's importance; of the inputs
+IDLE = 0.05  # of the leading input's importance
+IDLE_SHARE = 0.65  # of the inputs
 PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
 
 
@@ -93,10 +96,8 @@ def _boosting_hurt(trial: TargetTrial, outcome: Outcome, boosting: Boosting) -> 
     """Against the same network without boosting if the run has it, or else the first learner."""
     optimiser = outcome.details and outcome.details.optimiser
     single = trial.outcomes.get(f"{optimiser}-bp" if optimiser else "bp")
-    alone, boosted = (
-        single.metrics["test"]["rmse"] if single else boosting.stages[0, 1],
-        outcome.metrics["test"]["rmse"],
-    )
+    alone = single.metrics["test"]["rmse"] if single else boosting.stages[0, 1]
+    boosted = outcome.metrics["test"]["rmse"]
     return boosted > HURT_RATIO * alone and boosted - alone > HURT_SHARE * trial.variance**0.5
 
 

@@ -34,7 +34,7 @@ class Paper:
         for surname, _, given in people[:NAMED_AUTHORS]:
             initials = given.replace(".", "")
             names.append(f"{surname.upper()} {initials}" if capitals else f"{surname} {initials.replace(' ', '')}")
-        return ", ".join(names + ["et al"] * (len(people) > NAMED_AUTHORS))
+        return ", ".join([*names, "et al"] if len(people) > NAMED_AUTHORS else names)
 
 
 @cache

@@ -129,7 +129,7 @@ def write_predictions(results: Results, path: Path) -> None:
         for part in trial.parts
         for row in _prediction_rows(trial, guard(trial.target), whole.seed, part, method)
     )
-    write_csv(path, _prediction_header(results) + ["fold"] * bool(results.config.split.folds), rows)
+    write_csv(path, _prediction_header(results) + (["fold"] if results.config.split.folds else []), rows)
 
 
 def prediction_sheet(results: Results) -> SheetRows:
@@ -163,4 +163,5 @@ def _columns(panel: Panel, trace: Trace) -> Iterator[list[Any]]:
         yield [f"{name} (upper)", *(trace.y + trace.margin).tolist()]
     else:
         yield [name, *trace.y.tolist()]
-        yield from [] if trace.margin is None else [[f"{name} (SD)", *trace.margin.tolist()]]
+        if trace.margin is not None:
+            yield [f"{name} (SD)", *trace.margin.tolist()]

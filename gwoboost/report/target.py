@@ -57,7 +57,10 @@ class TargetReport:
             "fit": say("label.run_fold" if folded else "label.run", seed=seed),
             "mean": say("label.mean_of", runs=runs) if len(self.fits) > 1 else "",
             "scored": sentences(
-                [say("label.mean_of", runs=seeds)] * results.many_seeds + [say("note.pooled_test")] * bool(folded)
+                [
+                    say("label.mean_of", runs=seeds) if results.many_seeds else "",
+                    say("note.pooled_test") if folded else "",
+                ]
             ),
             "spread": say("label.spread", seeds=len(results.seeds)) if results.many_seeds else "",
             "seeds": len(results.seeds),
@@ -67,7 +70,7 @@ class TargetReport:
         return Caption.of(name, **self.facts | facts)
 
     def picture(
-        self, name: str, panels: list[Panel], columns: int = 2, height: float = 5.5, /, **facts: Any
+        self, name: str, panels: list[Panel], /, columns: int = 2, height: float = 5.5, **facts: Any
     ) -> Iterator[Picture]:
         """Nothing, if no panel has anything to show."""
         targets = list(self.results.trials)

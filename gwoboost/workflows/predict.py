@@ -1,7 +1,7 @@
 """`gwoboost predict`."""
 
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +99,7 @@ def _reading(source: Path, settings: dict[str, Any]) -> DataSpec:
 def _destination(source: Path, out: Path | None) -> Path:
     if out is None:
         suffix = ".xlsx" if source.suffix.lower().startswith((".xls", ".ods")) else ".csv"
-        names = (f"{source.stem}_predicted{f'_{number}' * (number > 1)}{suffix}" for number in count(1))
+        names = (f"{source.stem}_predicted{ending}{suffix}" for ending in chain([""], map("_{}".format, count(2))))
         return next(source.parent / name for name in names if not (source.parent / name).exists())
     if out.suffix.lower() not in (".xlsx", ".csv"):
         raise UserError("files.suffix", path=out, suffixes=listing([".xlsx", ".csv"], joint="or"))

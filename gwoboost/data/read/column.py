@@ -135,9 +135,5 @@ class Column:
 
 def _is_a_code(text: str) -> bool:
     """Whether its case is likely to mean something, unlike that of Steel and steel."""
-    return (len(text) <= 2 and key(text) != "no") or text not in (
-        text.lower(),
-        text.upper(),
-        text.title(),
-        text.capitalize(),
-    )
+    is_short = len(text) <= 2 and key(text) != "no"
+    return is_short or text not in (text.lower(), text.upper(), text.title(), text.capitalize())

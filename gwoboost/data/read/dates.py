@@ -153,12 +153,10 @@ def numbers_as_times(numbers: ndarray, named: bool) -> ndarray:
 def _ticks_evenly(values: ndarray) -> bool:
     """By whole minutes, as a logger does and a serial number does not."""
     steps = np.diff(values)
-    return (
-        len(steps) > 3
-        and np.mean(steps == np.median(steps)) > 0.6
-        and np.median(steps) != 0
-        and not np.median(steps) % 60
-    )
+    if len(steps) <= 3:
+        return False
+    usual = np.median(steps)
+    return bool(usual != 0 and usual % 60 == 0 and np.mean(steps == usual) > 0.6)
 
 
 def _year_dot_month(numbers: ndarray) -> ndarray:
@@ -169,9 +167,12 @@ def _year_dot_month(numbers: ndarray) -> ndarray:
     if abs(months - hundredths).max() > 1e-6 or not months.all():
         return numbers
     if months.max() > 12 and np.isin(months, [*range(10, 100, 10), 11, 12]).all():
-        beside = np.isin(np.r_[0, months[:-1]], (90, 11)) | np.isin(np.r_[months[1:], 0], (90, 11))
-        months = np.where((months % 10 == 0) & ~(beside & (months == 10)), months // 10, months)
-        months = 3 * months - 2 if months.max() == 4 and np.ptp(years) else months  # quarters
+        # Unpadded, so .9 is September, and .1 is January unless it follows .9 or comes before .11, in either order.
+        neighbours = np.array([np.r_[0, months[:-1]], np.r_[months[1:], 0]])
+        is_october = (months == 10) & np.isin(neighbours, (90, 11)).any(axis=0)
+        months = np.where((months % 10 == 0) & ~is_october, months // 10, months)
+        if months.max() == 4 and np.ptp(years):  # quarters
+            months = 3 * months - 2
     if months.max() > 12:
         return numbers
     times = np.full(len(numbers), "NaT", STAMP)

@@ -84,19 +84,18 @@ class Layout:
         cuts = np.setdiff1d(inside, repeats)
         parts = [part for part in np.split(data, data.searchsorted(cuts)) if len(part)]
         main = max(parts, key=len)
-        first, last = main[0], main[-1]
+        joined = [main]
         for part in parts:
-            before = part[0] < main[0]
-            between = slice(part[-1], main[0]) if before else slice(main[-1], part[0])
-            apart = self.blank[between].any() or (before and self.words[part].all())
+            is_above = part[0] < main[0]
+            between = slice(part[-1], main[0]) if is_above else slice(main[-1], part[0])
+            apart = self.blank[between].any() or (is_above and self.words[part].all())
+            is_a_footnote = apart and len(part) <= max(3, len(main) / 5)
             if above and not apart:  # mistyped cells under one header, named where they matter
-                first, last = min(first, part[0]), max(last, part[-1])
-            elif part is not main and not (apart and len(part) <= max(3, len(main) / 5)):
-                row = cuts[cuts >= between.start][0]
-                column = next(j for j in self.numeric if self.grid.kinds[row, j] == WORD)
-                raise UserError(
-                    "reading.word_among_numbers", cell=self.grid.address(row, column), text=self.grid.text(row, column)
-                )
+                joined.append(part)
+            elif part is not main and not is_a_footnote:
+                self._refuse_word(cuts[cuts >= between.start][0])
+        first = min(part[0] for part in joined)
+        last = max(part[-1] for part in joined)
         while first > 0 and self._continues(first - 1):
             first -= 1
         while last + 1 < len(self.blank) and self._continues(last + 1):
@@ -104,6 +103,11 @@ class Layout:
         kept = ~self.blank
         kept[repeats] = False
         return first + np.flatnonzero(kept[first : last + 1])
+
+    def _refuse_word(self, row: int) -> None:
+        grid = self.grid
+        column = next(j for j in self.numeric if grid.kinds[row, j] == WORD)
+        raise UserError("reading.word_among_numbers", cell=grid.address(row, column), text=grid.text(row, column))
 
     def _continues(self, row: int) -> bool:
         if self.numbers[row]:
@@ -150,7 +154,8 @@ class Layout:
         if ordered and len(rest) > 2:
             low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
             far = np.mean((values > 2 * high - low) | (values < 2 * low - high)) > 0.8
-            odd = far or (np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0 and (len(values) > 3 or not values[0]))
+            evenly_spaced = np.ptp(steps) == 0 and np.ptp(np.diff(rest[0])) != 0  # unlike the row under it
+            odd = far or (evenly_spaced and (len(values) > 3 or values[0] == 0))
         if words or odd:
             raise UserError(
                 "reading.names_or_data", row=grid.row_numbers(row), texts=listing(words or self._texts(row), 5)
@@ -185,13 +190,9 @@ class Layout:
         labelled = (grid.kinds[rows, self.dense[0]] == WORD).all() and len(self.numeric) == len(self.dense) - 1
         if automatic and labelled and len(self.numeric) > len(rows) and not (grid.transposed or grid.variables):
             labels = [grid.text(row, self.dense[0]) for row in rows]
-            stems = {re.sub(r"[\d\W]+", "", text) for text in labels}  # S1, S2, ... name samples
             header = [] if self.header is None else self._texts(self.header)[1:]
-            if (
-                len(stems) > 1
-                and len(set(labels)) == len(labels)
-                and len({re.sub(r"[\d\W]+", "", t) for t in header}) < 2
-            ):
+            rows_are_variables = len(_stems(labels)) > 1 and len(set(labels)) == len(labels)
+            if rows_are_variables and len(_stems(header)) < 2:
                 raise UserError("reading.sideways", names=listing(labels, 4))
 
     def _note_skipped(self) -> None:
@@ -210,3 +211,8 @@ class Layout:
             columns = np.flatnonzero(self.filled[block].any(axis=0))
             start = self.grid.text(block[0], int(self.filled[block[0]].argmax()))
             yield f"{self.grid.span(block, columns)} ({start[:30]!r})"
+
+
+def _stems(names: list[str]) -> set[str]:
+    """S1, S2, ... have one, and so name samples."""
+    return {re.sub(r"[\d\W]+", "", name) for name in names}

@@ -6,7 +6,8 @@ from numpy import ndarray
 from .base import Baseline, Grid, Predict, standardised
 
 SVR_STEPS_A_ROW = 300  # a large C on noisy rows would otherwise take minutes
-KERNEL_ROWS, SCALED_INPUTS = 400, 20  # the most that a process's kernel is fitted to; that get a length scale each
+KERNEL_ROWS = 400  # the most that a process's kernel is fitted to
+SCALED_INPUTS = 20  # the most that get a length scale each
 
 
 def _svr(x: ndarray, y: ndarray, state: int, cost: float, gamma: float, epsilon: float) -> Predict:

@@ -113,10 +113,10 @@ class RuleReader:
                 return self._linear(left) + self._linear(right) * (-1 if isinstance(sign, ast.Sub) else 1)
             case ast.BinOp(left=left, op=ast.Mult(), right=right):
                 return _product(self._linear(left), self._linear(right))
-            case ast.BinOp(left=left, op=ast.Div(), right=right) if (divisor := self._linear(right))[
-                -1
-            ] and not divisor[:-1].any():
-                return self._linear(left) / divisor[-1]
+            case ast.BinOp(left=left, op=ast.Div(), right=right):
+                *factors, divisor = self._linear(right)
+                if divisor and not any(factors):
+                    return self._linear(left) / divisor
         raise UserError("optimise.not_linear")
 
     def _constant(self, number: float) -> ndarray:

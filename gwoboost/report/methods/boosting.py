@@ -34,7 +34,10 @@ def boosting_blocks(results: Results) -> Iterator[Block]:
         vote = r", \quad \alpha_k = \eta \ln\left(\frac{1}{\beta_k}\right)" if votes else ""
         yield Equation(r"D_{k+1,i} = \frac{D_{k,i} \beta_k^{\eta \left(1 - L_i\right)}}{Z_k}" + vote)
         loss = say("method.loss_rt" if settings["rule"] == "rt" else f"method.loss_{settings['loss']}")
-        remarks = [say("method.vote_symbol")] * votes + [say("method.no_vote")] * (settings["rule"] == "r2")
+        remarks = [
+            say("method.vote_symbol") if votes else "",
+            say("method.no_vote") if settings["rule"] == "r2" else "",
+        ]
         yield Paragraph(sentences([say("method.boosting_symbols", loss=loss), *remarks]), False)
 
 

@@ -42,7 +42,8 @@ def comparison_text(results: Results) -> Iterator[Message]:
         yield say(f"method.{results.comparisons[0].test}")
     if (results.folder.path / "final.npz").is_file():
         yield say("method.refit", method=title(config.main_method))
-        yield from [say("method.refit_intervals")] if config.interval else []
+        if config.interval:
+            yield say("method.refit_intervals")
 
 
 def _interval_text(results: Results, level: float) -> Message:

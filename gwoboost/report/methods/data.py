@@ -31,7 +31,8 @@ def inputs_text(results: Results) -> Iterator[Message]:
             yield say("method.lagged_inputs", names=listed(lagged), horizon=data.horizon)
         if data.known_ahead:
             yield say("method.known_ahead", names=listed(data.known_ahead))
-        yield from [say("method.learnt_change")] if results.config.networks else []
+        if results.config.networks:
+            yield say("method.learnt_change")
     if record.cycles:
         yield say("method.calendar", cycles=listed(say(f"method.{cycle}") for cycle in record.cycles))
     if categories := [name for name in record.categorical if name in features]:

@@ -78,7 +78,7 @@ class _TestRows:
             own.append(replace(own[1], kind="band", label=label, y=(low + high) / 2, margin=(high - low) / 2))
         rivals = sorted(errors.keys() - {report.main}, key=lambda name: (errors[name], name))
         others = [self._line(name, self.predicted(name)) for name in rivals[:RIVALS]]
-        panels = [Panel(self.x_label, report.axis(), traces) for traces in (own, [actual, *others] * bool(others))]
+        panels = [Panel(self.x_label, report.axis(), traces) for traces in (own, [actual, *others] if others else [])]
         cut = say("note.best_rivals", count=RIVALS) if len(rivals) > RIVALS else ""
         rmse = number(report.first.outcomes[report.main].metrics["test"]["rmse"], report.unit)
         return report.picture(
