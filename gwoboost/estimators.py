@@ -133,7 +133,7 @@ class GWOBPRegressor(BPRegressor):
     array([0.25])
     """
 
-    _method = Method("gwo")
+    _method = Method(optimiser="gwo")
 
     def __init__(
         self,
@@ -169,7 +169,7 @@ class GWOBPAdaBoostRegressor(BPRegressor):
     4
     """
 
-    _method = Method("gwo", "adaboost")
+    _method = Method(optimiser="gwo", ensemble="adaboost")
 
     def __init__(
         self,

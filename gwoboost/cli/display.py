@@ -52,7 +52,8 @@ class Display(Listener):
             self.starts.pop(str(stage))
             self.note(say("progress.done", stage=stage, total=total, seconds=now - began))
         elif done > first and (stage.kind == "progress.seeds" or now - max(self.last_line, began) > LINE_SECONDS):
-            self.last_line, left = now, timedelta(seconds=round((now - began) * (total - done) / (done - first)))
+            self.last_line = now
+            left = timedelta(seconds=round((now - began) * (total - done) / (done - first)))
             self.note(say("progress.remaining", stage=stage, done=done, total=total, time=str(left)))
 
     def close(self) -> None:

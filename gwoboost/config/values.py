@@ -87,7 +87,8 @@ def _method(name: str) -> str:
 def _variants(entries: Any) -> dict[str, Variant]:
     if not isinstance(entries, dict) or not all(isinstance(traits or {}, dict) for traits in entries.values()):
         raise UserError("config.variants")
-    hints, variants = get_type_hints(Variant), {}
+    hints = get_type_hints(Variant)
+    variants = {}
     for name, traits in entries.items():
         if not re.fullmatch(r"\w+", name, re.A):
             raise UserError("config.variant_name", name=name)
@@ -156,7 +157,8 @@ def _keys_of(section: str) -> list[str]:
 
 
 def expected(hint: Any) -> Message | Listing:
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin = get_origin(hint)
+    arguments = get_args(hint)
     if origin is Annotated:
         limits = [
             say(f"config.{name}", limit=getattr(constraint, name))

@@ -75,10 +75,12 @@ def _plain(node: yaml.Node | None, depth: int, seen: Iterator[int]) -> Any:
         entries = Entries()
         entries.lines = {}
         for key, value in node.value:
-            name, line = str(_plain(key, depth + 1, seen)), key.start_mark.line + 1
+            name = str(_plain(key, depth + 1, seen))
+            line = key.start_mark.line + 1
             if name in entries:
                 raise UserError("config.name_twice", line=line, name=name, first=entries.lines[name])
-            entries[name], entries.lines[name] = _plain(value, depth + 1, seen), line
+            entries[name] = _plain(value, depth + 1, seen)
+            entries.lines[name] = line
         return entries
     if not isinstance(node, yaml.ScalarNode):
         return None

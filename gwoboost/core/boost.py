@@ -56,7 +56,8 @@ def boost(
 
     Without `adaptive`, the rows keep equal weights and the learners get equal votes.
     """
-    weights, rounds = np.full(len(y), 1 / len(y)), []
+    weights = np.full(len(y), 1 / len(y))
+    rounds = []
     step = spec.together if adaptive else max(spec.together, INDEPENDENT_BATCH)
     for first in range(0, learners, step):
         spread = {"largest_weight": float(weights.max()), "effective_rows": 1 / float(weights @ weights)}

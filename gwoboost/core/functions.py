@@ -54,7 +54,8 @@ def _penalized_1(x: ndarray) -> ndarray:
 
 
 def _penalized_2(x: ndarray) -> ndarray:
-    waves, last = np.sin(3 * pi * x) ** 2, (x[:, -1] - 1) ** 2 * (1 + np.sin(2 * pi * x[:, -1]) ** 2)
+    waves = np.sin(3 * pi * x) ** 2
+    last = (x[:, -1] - 1) ** 2 * (1 + np.sin(2 * pi * x[:, -1]) ** 2)
     return 0.1 * (waves[:, 0] + ((x[:, :-1] - 1) ** 2 * (1 + waves[:, 1:])).sum(axis=1) + last) + _penalty(x, 5)
 
 

@@ -109,7 +109,8 @@ class Learner:
 
     def with_unused(self, weights: ndarray, relevance: ndarray) -> ndarray:
         """Back again, with the relevances folded into the first layer."""
-        kept, first = np.append(relevance > 0, True), np.zeros(self.network.shapes[0])
+        kept = np.append(relevance > 0, True)
+        first = np.zeros(self.network.shapes[0])
         size = len(first) * kept.sum()
         first[:, kept] = weights[:size].reshape(len(first), -1)
         return np.concatenate([(first * np.append(relevance, 1)).ravel(), weights[size:]])

@@ -43,7 +43,8 @@ def left_out(
     network: Network, weights: ndarray, x: ndarray, y: ndarray, penalty: float, bypass: ndarray, blocks: list[ndarray]
 ) -> LeftOut:
     """`penalty` is Λ, the weight decay against the summed squared error. `bypass` is B, as (rows, any)."""
-    layers, sweep = network.layers(weights), Pass(network, np.ascontiguousarray(x.T))
+    layers = network.layers(weights)
+    sweep = Pass(network, np.ascontiguousarray(x.T))
     residual = y - sweep.forward(layers)
     slopes = [*sweep.backward(layers, None), np.ones((1, len(y)), x.dtype)]
     identity, sign, root = _residual_maker(list(zip(slopes, sweep.signals, strict=True)), penalty, network.size)

@@ -109,7 +109,13 @@ def measure(
 ) -> dict[str, float]:
     """Every metric, except those of intervals if there are none."""
     has_interval = lower is not None and upper is not None
-    rows = Scored(actual, predicted, span, predicted if lower is None else lower, predicted if upper is None else upper)
+    rows = Scored(
+        actual,
+        predicted,
+        span,
+        lower=predicted if lower is None else lower,
+        upper=predicted if upper is None else upper,
+    )
     wanted = {name: metric for name, metric in METRICS.items() if has_interval or metric.shown != "with intervals"}
     return {name: float(metric.formula(rows)) for name, metric in wanted.items()}
 

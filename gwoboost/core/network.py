@@ -32,7 +32,8 @@ class Network:
 
     def layers(self, weights: ndarray) -> list[ndarray]:
         """Views of `weights`, one matrix a layer."""
-        layers, start = [], 0
+        layers = []
+        start = 0
         for units, below in self.shapes:
             layers.append(weights[start : start + units * below].reshape(units, below))
             start += units * below

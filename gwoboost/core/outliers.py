@@ -42,7 +42,8 @@ def rows_without(slips: ndarray, x: ndarray, y: ndarray, lags: int = 0) -> ndarr
 
 def _outermost_slips(columns: list[ndarray], kept: ndarray, lags: int) -> list[tuple[int, int]]:
     """Only the values past each column's outermost gap are judged, so that a slip cannot hide among real peaks."""
-    rows, target = np.flatnonzero(kept), len(columns) - 1
+    rows = np.flatnonzero(kept)
+    target = len(columns) - 1
     suspects = [
         (column, rows[wild])
         for column in range(lags, len(columns))

@@ -1,7 +1,8 @@
 """How a network sees inputs and target. Everything here is fitted on training rows only."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -15,9 +16,7 @@ SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this m
 NEAR, FAR = 0.5, 5  # training ranges, for how far an input is followed past its own
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
-
-def _empty(dtype: type = float) -> Any:
-    return field(default_factory=lambda: np.empty(0, dtype))
+_empty = partial(np.empty, 0)
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,12 @@ class Encoder:
     centre: ndarray
     spread: ndarray
     rank: float = 0.0  # how far u is blended toward its rank, which is interpolated from knots to levels
-    knots: ndarray = _empty()
-    levels: ndarray = _empty()
-    ramp_columns: ndarray = _empty(int)  # a ramp climbs from -0.5 to 0.5 as its u crosses one quantile bin
-    ramp_low: ndarray = _empty()
-    ramp_high: ndarray = _empty()
+    knots: ndarray = field(default_factory=_empty)
+    levels: ndarray = field(default_factory=_empty)
+    # A ramp climbs from -0.5 to 0.5 as its u crosses one quantile bin.
+    ramp_columns: ndarray = field(default_factory=partial(_empty, int))
+    ramp_low: ndarray = field(default_factory=_empty)
+    ramp_high: ndarray = field(default_factory=_empty)
 
     @classmethod
     def fit(cls, x: ndarray, spec: BPSpec) -> "Encoder":
@@ -87,7 +87,8 @@ class Encoder:
         out[:, -1] = 1
         count, ramps = len(self.columns), len(self.ramp_columns)
         for start in range(0, len(x), BLOCK_ROWS):
-            unit, block = self.unit(x[start : start + BLOCK_ROWS]), out[start : start + BLOCK_ROWS]
+            unit = self.unit(x[start : start + BLOCK_ROWS])
+            block = out[start : start + BLOCK_ROWS]
             block[:, :count] = (self._blend(unit) - self.centre) / self.spread
             if ramps:
                 climbed = (unit[:, self.ramp_columns] - self.ramp_low) / (self.ramp_high - self.ramp_low)
@@ -110,7 +111,7 @@ class TargetScale:
     def fit(cls, x: ndarray, y: ndarray, spec: BPSpec) -> "TargetScale":
         log = bool(spec.log_target and y.min() > 0)
         ceiling = float(np.log(y.max()) + 1) if log else 0.0
-        self = cls(0.0, 1.0, np.empty(0), log, ceiling)
+        self = cls(centre=0.0, spread=1.0, bypass=np.empty(0), log=log, ceiling=ceiling)
         if spec.bypass:
             step = -(-len(x) // SAMPLE_ROWS)
             self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step])).slopes)
@@ -150,7 +151,8 @@ def ridge(x: ndarray, y: ndarray) -> Ridge:
     u, s, vt = np.linalg.svd((x - x.mean(axis=0)) / spread, full_matrices=False)
     y = y - y.mean()
     penalties = len(y) * np.logspace(-12, 3, 31)[:, None]
-    kept, along = s**2 / (s**2 + penalties), u.T @ y
+    kept = s**2 / (s**2 + penalties)
+    along = u.T @ y
     leverage = kept @ (u**2).T + 1 / len(y)
     errors = (((y - (kept * along) @ u.T) / np.maximum(1 - leverage, 1e-14)) ** 2).mean(axis=1)
     best = errors.argmin()

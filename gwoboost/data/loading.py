@@ -36,9 +36,15 @@ def load_dataset(spec: DataSpec, split: SplitSpec) -> Dataset:
             unused = [say("common.at", place=c.name, text=roles.of(c)) for c in table.columns if c not in roles.targets]
             hint = say("columns.name_a_feature", unused=listing(unused)) if unused else ""
             raise UserError("columns.no_features", target=roles.targets[0].name, hint=hint)
-        names, lettered = [column.name for column in roles.features], table.header is None
+        names = [column.name for column in roles.features]
+        lettered = table.header is None
         dataset = Dataset(
-            names, roles.categorical, series, spec.missing == "median", lettered, _read_options(table, spec)
+            features=names,
+            categorical=roles.categorical,
+            series=series,
+            impute=spec.missing == "median",
+            lettered=lettered,
+            read_options=_read_options(table, spec),
         )
         dataset.notes += [*_table_notes(table, split), *roles.notes]
         timeline = _add_table(dataset, table, roles, times, spec)
@@ -90,7 +96,8 @@ def _series(spec: DataSpec, roles: Roles, times: ndarray | None) -> SeriesSpec:
 
 def _add_test_rows(dataset: Dataset, roles: Roles, past: Timeline, spec: DataSpec, split: SplitSpec) -> None:
     spec = replace(spec, path=split.test_path or spec.path, sheet=split.test_sheet, cells=None)
-    names, known = [*dataset.features, *dataset.targets], len(dataset.notes)
+    names = [*dataset.features, *dataset.targets]
+    known = len(dataset.notes)
     table = read_table(spec, list(split.test_variables or names))
     with concerning(spec.path):
         if split.test_variables:
@@ -115,7 +122,9 @@ def _add_table(
     dataset: Dataset, table: Table, roles: Roles, times: ndarray | None, spec: DataSpec, past: Timeline | None = None
 ) -> Timeline:
     """Its samples follow any that the dataset has, whose timeline is `past`."""
-    series, blanks, row_numbers = dataset.series, Blanks(spec, dataset.notes), table.grid.row_numbers(table.rows)
+    series = dataset.series
+    blanks = Blanks(spec, dataset.notes)
+    row_numbers = table.grid.row_numbers(table.rows)
     if len(table.rows) * len(series.lags) > MAX_CELLS:
         raise UserError("series.too_many_lags", limit=MAX_CELLS)
     columns = {column.name: _values(column, dataset, spec, past) for column in [*roles.features, *roles.targets]}
@@ -129,7 +138,12 @@ def _add_table(
         measured = ~np.isnan(columns[target.name])
         blanks.refuse_heavy_loss(target.name, int((incomplete & measured).sum()), int(measured.sum()))
     timeline = Timeline(
-        series, columns, np.arange(len(table.rows)), table.rows, times if series.time else None, groups
+        series,
+        columns,
+        positions=np.arange(len(table.rows)),
+        lines=table.rows,
+        times=times if series.time else None,
+        groups=groups,
     ).arranged()
     if roles.time:
         timeline.refuse_crowding(roles.time.columns[0].address)
@@ -142,7 +156,11 @@ def _add_table(
         [own.followed_by(test) for own, test in zip(dataset.samples, added, strict=True)] if past else added
     )
     described = [(column.number, column.name, roles.of(column)) for column in table.columns]
-    dataset.readings.append(Reading(spec.path, table.grid.sheet, table.corners, len(added[0]), described, blanks.cells))
+    dataset.readings.append(
+        Reading(
+            spec.path, table.grid.sheet, table.corners, rows=len(added[0]), columns=described, blank_cells=blanks.cells
+        )
+    )
     return timeline
 
 
@@ -162,7 +180,9 @@ def _refuse_newest_first(timeline: Timeline, features: list[str]) -> None:
 
 
 def _samples(dataset: Dataset, timeline: Timeline, target: str, row_numbers: ndarray) -> Samples:
-    series, y, inputs = dataset.series, timeline.columns[target], timeline.inputs(dataset.features, target)
+    series = dataset.series
+    y = timeline.columns[target]
+    inputs = timeline.inputs(dataset.features, target)
     usable = ~np.isnan(y) & (timeline.positions >= 0)
     for name, values in inputs.items():
         if not (dataset.impute and name in dataset.features):
@@ -185,7 +205,15 @@ def _samples(dataset: Dataset, timeline: Timeline, target: str, row_numbers: nda
     times, groups = (None if values is None else values[keep] for values in (moments, timeline.groups))
     inputs = {name: values[keep] for name, values in inputs.items()}
     return Samples(
-        target, inputs, y[keep], row_numbers[timeline.positions[keep]], times, latest, groups, kept, timeline
+        target,
+        inputs,
+        y=y[keep],
+        rows=row_numbers[timeline.positions[keep]],
+        times=times,
+        latest=latest,
+        groups=groups,
+        places=kept,
+        timeline=timeline,
     )
 
 

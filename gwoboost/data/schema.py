@@ -24,10 +24,15 @@ class Input:
         values = values[~absent(values)]
         if values.dtype == object:
             shares = pd.Series(values, dtype=object).value_counts(normalize=True).sort_index()
-            return cls(name, tuple(shares.index), tuple(shares), 0.0, 1.0)
+            return cls(name, categories=tuple(shares.index), fill=tuple(shares), low=0.0, high=1.0)
         values = values if len(values) else np.zeros(1)
         return cls(
-            name, None, (float(np.median(values)),), float(values.min()), float(values.max()), not (values % 1).any()
+            name,
+            categories=None,
+            fill=(float(np.median(values)),),
+            low=float(values.min()),
+            high=float(values.max()),
+            whole=not (values % 1).any(),
         )
 
     @property
@@ -88,7 +93,8 @@ class Schema:
         """From encoded inputs to a model's, and the level that its output is added to."""
         if not self.lags:
             return x, np.zeros(len(x))
-        level, x = x[:, 0], x.copy(order="K")
+        level = x[:, 0]
+        x = x.copy(order="K")
         x[:, 1 : self.lags] -= level[:, None]
         x[:, 0] = level.clip(self.inputs[0].low, self.inputs[0].high)
         return x, level

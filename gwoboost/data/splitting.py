@@ -136,7 +136,8 @@ def calibration_folds(splitter: Splitter, level: float, seed: int) -> list[Fold]
     """As few as hold out a fifth of the rows, and enough rows or groups. In time order, the latest."""
     fewest = math.ceil(round(level / (1 - level), 9))
     units = np.arange(len(splitter)) if splitter.units is None else splitter.units
-    folds, held = [], np.arange(0)
+    folds = []
+    held = np.arange(0)
     for fold in reversed(splitter.folds(CALIBRATION_FOLDS, stream(seed, "calibration"))):
         if len(fold.fitted) >= FEWEST_FITTED:
             folds.append(fold)

@@ -45,7 +45,8 @@ class BenchmarkResults:
         """Wilcoxon's rank-sum test of the main optimiser against each other one, Holm-adjusted in each case."""
         from scipy.stats import mannwhitneyu
 
-        main, rows = self.benchmark.main, []
+        main = self.benchmark.main
+        rows = []
         for (function, shifted), runs in self.runs.groupby(CASE, sort=False):
             best = {name: values.to_numpy() for name, values in runs.groupby("optimiser", sort=False).best}
             found = {name: mannwhitneyu(best[main], values) for name, values in best.items() if name != main}
@@ -70,7 +71,8 @@ class BenchmarkResults:
 
 
 def run_benchmark(benchmark: Benchmark, pool: Pool, progress: Progress) -> BenchmarkResults:
-    cases, stage = list(product(benchmark.optimisers, FUNCTIONS, (0, 1))), say("progress.functions")
+    cases = list(product(benchmark.optimisers, FUNCTIONS, (0, 1)))
+    stage = say("progress.functions")
     histories = {}
     progress(stage, 0, len(cases))
     for number, found in pool.run(partial(_histories, benchmark), cases):
@@ -88,7 +90,8 @@ def run_benchmark(benchmark: Benchmark, pool: Pool, progress: Progress) -> Bench
 def _histories(benchmark: Benchmark, case: tuple[str, str, int]) -> ndarray:
     """(seeds, iterations + 1). For a seed, every optimiser is offered the same first population."""
     optimiser, name, shifted = case
-    function, histories = FUNCTIONS[name], []
+    function = FUNCTIONS[name]
+    histories = []
     spec = replace(benchmark.spec, bound=function.bound)
     for seed in benchmark.seeds:
         rng = stream(seed, name)

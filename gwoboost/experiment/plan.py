@@ -111,12 +111,14 @@ def check_sizes(config: Config, samples: Samples, rows: int) -> None:
 
 
 def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> AlphaWolf:
-    config, samples = experiment.config, experiment.dataset.samples[number]
+    config = experiment.config
+    samples = experiment.dataset.samples[number]
     path = config.search.start_from or ""
     part = next((part for part in load_model(path).targets if part.target == samples.target), None)
     if part is None or part.alpha is None:
         raise UserError("run.no_alpha_wolf", path=path, target=samples.target)
-    wolf, meaning = part.alpha, space_for(config.search.over).meaning(config)
+    wolf = part.alpha
+    meaning = space_for(config.search.over).meaning(config)
     others = [key for key, value in meaning.items() if wolf.meaning.get(key, value) != value]
     if [item.name for item in part.schema.inputs] != list(samples.inputs):
         others.append("data.features")

@@ -7,7 +7,9 @@ from datetime import timedelta
 from ..messages.values import Message, say
 from .analysis.results import Results
 
-PACE_SECONDS, WORTH_TELLING, VERY_LONG = 3, 30, 1800
+PACE_SECONDS = 3
+WORTH_TELLING = 30
+VERY_LONG = 1800
 
 
 class Listener:

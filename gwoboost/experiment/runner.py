@@ -18,12 +18,12 @@ from .trial.run import refit, run_trial
 
 def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Listener) -> None:
     """Whole jobs go to the workers. Those that would leave workers idle share out their wolves instead."""
-    jobs, total, config = folder.missing_jobs, len(folder.jobs), experiment.config
+    jobs = folder.missing_jobs
+    total = len(folder.jobs)
+    config = experiment.config
     stages = len(jobs) * len(experiment.dataset.samples) * len(config.searches or config.networks)
-    estimate, stage = (
-        TimeEstimate(listener, stages, config.recipe),
-        say("progress.folds" if config.split.folds else "progress.seeds"),
-    )
+    estimate = TimeEstimate(listener, stages, config.recipe)
+    stage = say("progress.folds" if config.split.folds else "progress.seeds")
     here = _run_here(jobs, pool, bool(config.searches))
 
     def results() -> Iterator[tuple[Trial, dict[str, Model]]]:
@@ -53,7 +53,8 @@ def _run_here(jobs: list[Job], pool: Pool, searching: bool) -> list[Job]:
 
 def _half_widths(folder: RunFolder) -> list[float | None]:
     """For each target, that of the main method with the first seed, as the mean over any folds."""
-    config, targets = folder.config, folder.record.targets
+    config = folder.config
+    targets = folder.record.targets
     if not config.interval:
         return [None for _ in targets]
     scored = [part for job in folder.jobs if job.seed == config.seed for part in folder.trial(job).targets]

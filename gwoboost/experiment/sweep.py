@@ -69,7 +69,9 @@ class _Task:
 
 
 def _score(experiment: Experiment, task: _Task) -> list[float]:
-    samples, held, scores = experiment.dataset.samples[task.target], task.split.test, []
+    samples = experiment.dataset.samples[task.target]
+    held = task.split.test
+    scores = []
     searches: dict[str, SearchOutcome] = {}
     selections: dict[str, Selection] = {}
     with one_thread():
@@ -89,7 +91,8 @@ class Sweep:
 
     @classmethod
     def of(cls, experiment: Experiment, settings: UserSettings, grid: list[UserSettings], count: int) -> "Sweep":
-        base, configs = experiment.config, [resolve(override(settings, point)) for point in grid]
+        base = experiment.config
+        configs = [resolve(override(settings, point)) for point in grid]
         if base.main_method not in base.networks or base.search.start_from:
             raise UserError("run.sweep_needs_network")
         folds = []
@@ -115,13 +118,15 @@ class Sweep:
             groups[config.bp, config.search].append(point)
         jobs = list(product(range(len(self.folds)), groups.values()))
         tasks = [_Task(*self.folds[fold], [self.configs[point] for point in points]) for fold, points in jobs]
-        scores, stage = np.empty((len(self.grid), len(self.folds))), say("progress.folds")
+        scores = np.empty((len(self.grid), len(self.folds)))
+        stage = say("progress.folds")
         listener.progress(stage, 0, len(tasks))
         for done, (number, errors) in enumerate(pool.run(partial(_score, self.experiment), tasks), 1):
             fold, points = jobs[number]
             scores[points, fold] = errors
             listener.progress(stage, done, len(tasks))
-        metric, samples = self.metric, self.experiment.dataset.samples
+        metric = self.metric
+        samples = self.experiment.dataset.samples
         if len(samples) > 1:
             scores /= [samples[number].y[split.train].std() or 1 for number, split in self.folds]
         table = pd.DataFrame(

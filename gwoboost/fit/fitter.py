@@ -109,13 +109,16 @@ class Fitter:
         return self.searches[optimiser]
 
     def _boosted(self, method: Method, count: int, rows: ndarray) -> Fitted:
-        problem, spec = self.problem, self.settings.boost
-        splitter, stage = problem.splitter.within(rows), say("progress.method", method=str(method))
+        problem = self.problem
+        spec = self.settings.boost
+        splitter = problem.splitter.within(rows)
+        stage = say("progress.method", method=str(method))
         plans = self._plans(method, count)
         networks: list[TrainedNetwork] = []
 
         def task(number: int, weights: ndarray) -> TrainingTask:
-            plan, rng = plans[number], stream(problem.seed, "learner", number)
+            plan = plans[number]
+            rng = stream(problem.seed, "learner", number)
             if spec.sampling == "resample":
                 return TrainingTask(plan, splitter.resample(weights, plan.design.held_share, rng).of(rows), None, rng)
             in_loss = np.zeros(len(problem.y))
@@ -126,7 +129,8 @@ class Fitter:
             trained, predictions = {}, {}
             tasks = [task(number, weights) for number in numbers]
             for place, network in self._trainer.train_all(tasks, self.pool if len(tasks) > 1 else Pool()):
-                trained[place], predictions[place] = network, network.as_ensemble.predict(problem.x)[rows]
+                trained[place] = network
+                predictions[place] = network.as_ensemble.predict(problem.x)[rows]
                 self.progress(stage, min(count - 1, numbers.start + len(trained)), count)
             networks.extend(trained[place] for place in sorted(trained))
             return [predictions[place] for place in sorted(trained)]
@@ -143,7 +147,7 @@ class Fitter:
         ensemble = Ensemble.of(
             members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean"
         )
-        return Fitted(ensemble, networks, rows[:0], rounds, equal_votes)
+        return Fitted(ensemble, networks, held=rows[:0], rounds=rounds, equal_votes=equal_votes)
 
     def _best_count(self, method: Method) -> int:
         """Boost on most of the training rows, and see how many learners predict the rest best."""

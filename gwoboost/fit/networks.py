@@ -54,10 +54,13 @@ class NetworkTrainer:
         start = whole.start(rng) if plan.start is None else plan.start
         if len(start) != whole.network.size:
             raise UserError("fit.other_inputs")
-        learner, relevance = whole, plan.relevance
+        learner = whole
+        relevance = plan.relevance
         if relevance is not None:
-            learner, start = whole.with_relevance(relevance), whole.without_unused(start, relevance)
-        spec, later_epochs = design, design.epochs_after_sample(len(fold.fitted))
+            learner = whole.with_relevance(relevance)
+            start = whole.without_unused(start, relevance)
+        spec = design
+        later_epochs = design.epochs_after_sample(len(fold.fitted))
         if design.sample and later_epochs:
             sample = Fold(rng.choice(fold.fitted, design.sample, replace=False), fold.held[: design.sample])
             start = learner.training(sample, weight, design)(start, rng).weights

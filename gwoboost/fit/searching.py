@@ -35,7 +35,8 @@ def run_search(
     report: Callable[[int, int], None],
 ) -> SearchOutcome:
     """`report` hears how many evaluations are done, and of how many."""
-    began, evaluator = time.perf_counter(), _Evaluator(objective, pool, report)
+    began = time.perf_counter()
+    evaluator = _Evaluator(objective, pool, report)
     report(0, objective.spec.budget)
     result = search(kind, evaluator, objective.first_pack(rng), objective.spec, rng, objective.anchors)
     leaders = objective.leaders(np.array(evaluator.candidates), evaluator.candidate_scores)
@@ -95,7 +96,8 @@ class _Evaluator:
 
     def _chunks(self, positions: ndarray) -> list[ndarray]:
         """Large chunks first to save messages, then small ones so that the workers finish together."""
-        chunks, workers = [], self.pool.size
+        chunks = []
+        workers = self.pool.size
         while len(positions):
             size = len(positions) if workers == 1 else -(-len(positions) * 2 // (3 * workers))
             size = 1 if self.objective.slow else size

@@ -25,7 +25,7 @@ class UserError(ValueError):
 
     def __init__(self, kind: str, /, **values: Any) -> None:
         super().__init__(kind)
-        self.message = Message(kind, values, "error")
+        self.message = Message(kind, values, level="error")
 
     def __str__(self) -> str:
         return self.message.text()

@@ -14,7 +14,7 @@ Level = Literal["note", "warning", "error"]
 
 @dataclass(frozen=True)
 class Message:
-    """`kind` is file.name under wording/. A value is a number, a text, a Listing or another Message."""
+    """`kind` is file.name, for a file under wording/. A value is a number, a text, a Listing or another Message."""
 
     kind: str
     values: Mapping[str, Any]
@@ -59,7 +59,7 @@ def say(kind: str, /, **values: Any) -> Message:
 
 
 def warn(kind: str, /, **values: Any) -> Message:
-    return Message(kind, values, "warning")
+    return Message(kind, values, level="warning")
 
 
 def listing(items: Iterable[Any], most: int = 12, joint: str = "comma") -> Listing:
@@ -74,7 +74,7 @@ def listed(items: Iterable[Any], most: int = 20) -> Listing:
 
 def sentences(items: Iterable[Any]) -> Listing:
     every = tuple(item for item in items if item)
-    return Listing(every, len(every), "space")
+    return Listing(every, len(every), joint="space")
 
 
 def closest(word: str, choices: Iterable[str]) -> Message | None:

@@ -11,11 +11,14 @@ import numpy as np
 from numpy import ndarray
 
 MOST_COLUMNS, COMPONENTS = 40, 10  # a wider table is outlined in its leading components
-CELL_ROWS, ROWS_A_COLUMN, HALVINGS = 30, 5, 4
+CELL_ROWS = 30
+ROWS_A_COLUMN = 5
+HALVINGS = 4
 DETERMINED = 0.6  # what is left of a column, as a share of its SD
 MARGIN = 1.1  # on a column's range in a cell, since a sample falls short of its ends
 THINNEST = 0.02  # half-width, in SDs of the whole column
-LEAST_LIMIT, CHECKS = 1.3, 4
+LEAST_LIMIT = 1.3
+CHECKS = 4
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class ApplicabilityDomain:
 
     @classmethod
     def _outlining(cls, x: ndarray) -> "ApplicabilityDomain":
-        centre, spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
+        centre = x.mean(axis=0)
+        spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
         axes = np.eye(x.shape[1]) if x.shape[1] <= MOST_COLUMNS else _components((x - centre) / spread)
         basis = axes / spread[:, None]
         z = (x - centre) @ basis
@@ -43,11 +47,12 @@ class ApplicabilityDomain:
         total = np.nan_to_num(spread, posinf=0) @ axes * tied  # the direction in which the tied columns add up
         total /= np.linalg.norm(total) or 1
         directions, middles = zip(*(_bounds(cell, total) for cell in _cells(z, HALVINGS)), strict=True)
-        return cls(centre, basis, np.array(directions), np.array(middles), LEAST_LIMIT)
+        return cls(centre, basis, directions=np.array(directions), middles=np.array(middles), limit=LEAST_LIMIT)
 
     def distance(self, x: ndarray) -> ndarray:
         """At most 1 inside the outline, which every training row is."""
-        z, nearest = (x - self.centre) @ self.basis, np.full(len(x), np.inf)
+        z = (x - self.centre) @ self.basis
+        nearest = np.full(len(x), np.inf)
         for directions, middles in zip(self.directions, self.middles, strict=True):
             outside = np.flatnonzero(nearest > 1)
             offsets = z[outside] @ directions

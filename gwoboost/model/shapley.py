@@ -43,7 +43,8 @@ def sampled_shap(
 
 def _mixed_predictions(predict: Predict, x: ndarray, background: ndarray, masks: ndarray, owners: ndarray) -> ndarray:
     """`masks` is (rows, background rows, coalitions, inputs), and true where the row's own value is used."""
-    together, found = max(1, BATCH_CELLS // (masks[0, ..., 0].size * len(owners))), []
+    together = max(1, BATCH_CELLS // (masks[0, ..., 0].size * len(owners)))
+    found = []
     for start in range(0, len(x), together):
         rows = slice(start, start + together)
         mixed = np.where(masks[rows][..., owners], x[rows, None, None], background[:, None])

@@ -49,9 +49,11 @@ def _function_title(name: str) -> str:
 
 
 def rank_tables(results: BenchmarkResults) -> list[ReportTable]:
-    tables, main = [], results.benchmark.main
+    tables = []
+    main = results.benchmark.main
     for shifted, ranks in results.friedman.groupby("shifted"):
-        tests, rows = results.tests[results.tests.shifted == shifted], []
+        tests = results.tests[results.tests.shifted == shifted]
+        rows = []
         for name, rank in zip(ranks.optimiser, ranks.mean_rank, strict=True):
             clear = tests.lower[(tests.b == name) & (tests.p_holm < LEVEL)]
             record = f"{sum(clear == main)} / {len(FUNCTIONS) - len(clear)} / {sum(clear == name)}"
@@ -74,7 +76,8 @@ def _value_tables(results: BenchmarkResults, shifted: int) -> Iterator[ReportTab
     summary = results.summary[results.summary.shifted == shifted].set_index(["function", "optimiser"])
     every = list(results.benchmark.optimisers)
     for start in range(0, len(every), SIDE_BY_SIDE):
-        names, bold = every[start : start + SIDE_BY_SIDE], set()
+        names = every[start : start + SIDE_BY_SIDE]
+        bold = set()
         rows: list[list[Text]] = []
         for number, function in enumerate(FUNCTIONS, 1):
             found = summary.loc[function]
@@ -83,20 +86,28 @@ def _value_tables(results: BenchmarkResults, shifted: int) -> Iterator[ReportTab
                 cells = (numeral(found[key][name], ".2e").replace("nan", UNDEFINED) for name in names)
                 rows.append([label, say(f"label.{key}"), *cells])
         caption = Caption.of("values", case=say(f"label.{CASES[shifted]}"), runs=len(results.benchmark.seeds))
-        yield ReportTable(caption, [say("label.function"), "", *map(optimiser_title, names)], rows, 2, frozenset(bold))
+        yield ReportTable(
+            caption,
+            [say("label.function"), "", *map(optimiser_title, names)],
+            rows,
+            text_columns=2,
+            bold=frozenset(bold),
+        )
 
 
 def _curves(results: BenchmarkResults, shifted: int, fonts: Fonts) -> Picture:
-    names, panels = sorted(results.benchmark.optimisers, key=lambda name: name != results.benchmark.main), []
+    names = sorted(results.benchmark.optimisers, key=lambda name: name != results.benchmark.main)
+    panels = []
     for number, function in enumerate(FUNCTIONS, 1):
         curves = np.array([results.curves[name, function, shifted] for name in names])
-        log, iterations = bool(curves.min() >= 0 < curves.max()), np.arange(curves.shape[1])
+        log = bool(curves.min() >= 0 < curves.max())
+        iterations = np.arange(curves.shape[1])
         traces = [
             Trace("line", fonts.name(optimiser_title(name), f"#{style + 1}"), iterations, curve, style)
             for style, (name, curve) in enumerate(
                 zip(names, curves.clip(curves[curves > 0].min()) if log else curves, strict=True)
             )
         ]
-        panels.append(Panel(fonts.label("iteration"), "", traces, f"F{number}", log))
+        panels.append(Panel(fonts.label("iteration"), "", traces, title=f"F{number}", log=log))
     caption = Caption.of("curves", case=say(f"label.{CASES[shifted]}"))
-    return Picture(caption, Chart(f"convergence_{CASES[shifted]}", panels, 3, 3.8))
+    return Picture(caption, Chart(f"convergence_{CASES[shifted]}", panels, columns=3, height=3.8))

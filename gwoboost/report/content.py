@@ -26,9 +26,10 @@ from .verdict import verdict
 
 def compose(results: Results, fonts: Fonts) -> Document:
     reports = [TargetReport(results, target, fonts) for target in results.trials]
-    config, record = results.config, results.folder.record
+    config = results.config
+    record = results.folder.record
     described = data_blocks(reports[0], results.description) if results.description else ()
-    notes = [Paragraph(note.message.shown(), False) for note in record.messages]
+    notes = [Paragraph(note.message.shown(), indented=False) for note in record.messages]
     explanation = _by_target(reports, explanation_blocks) if config.report.figures else ()
     blocks = [
         *section("verdict", [Paragraph(sentences(verdict(results)))], numbered=False),
@@ -39,7 +40,7 @@ def compose(results: Results, fonts: Fonts) -> Document:
         *section("explanation", explanation),
         Bibliography(str(say("label.references"))),
         *section("notes", notes, numbered=False),
-        *section("diagnosis", (Paragraph(fault, False) for fault in diagnosis(results)), numbered=False),
+        *section("diagnosis", (Paragraph(fault, indented=False) for fault in diagnosis(results)), numbered=False),
     ]
     return lay_out(say("label.title", name=config.name), blocks, config.report, fonts)
 
@@ -71,5 +72,5 @@ def _by_target(reports: list[TargetReport], blocks_of: Callable[[TargetReport], 
     for report in reports:
         blocks = list(blocks_of(report))
         if blocks and len(reports) > 1:
-            yield Heading(report.facts["target"], 2)
+            yield Heading(report.facts["target"], level=2)
         yield from blocks

@@ -11,12 +11,15 @@ from ..messages.values import Listing, Message, listing, say, warn
 from ..stored.trials import Boosting, Cell, Outcome, TargetTrial
 from .naming import titles
 
-FLAT, DIVERGED, HEAVY_ROW = 0.05, 1.5, 0.3
+FLAT = 0.05
+DIVERGED = 1.5
+HEAVY_ROW = 0.3
 GAP_RATIO = 2  # test RMSE over training RMSE
 GAP_SHARE = 0.35  # the gap in MSE over the target's variance
 HURT_RATIO = 1.5  # of RMSEs
 HURT_SHARE = 0.01  # their gap over the target's SD
-MANY_INPUTS, ROWS_AN_INPUT = 12, 15
+MANY_INPUTS = 12
+ROWS_AN_INPUT = 15
 IDLE = 0.05  # of the leading input's importance
 IDLE_SHARE = 0.65  # of the inputs
 PATIENT_SEARCH = 5  # iterations, before a flat curve means anything
@@ -68,7 +71,8 @@ def _cluttered(results: Results, trial: TargetTrial) -> bool:
 def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
     if not outcome.details:
         return
-    boosting, search = outcome.details.boosting, trial.searches.get(outcome.details.optimiser or "")
+    boosting = outcome.details.boosting
+    search = trial.searches.get(outcome.details.optimiser or "")
     # A search of relevances starts from plain BP's settings, and is right to keep them if nothing clearly beats them.
     if search and search.space != "relevance" and search.algorithm != "random" and len(search.history) > PATIENT_SEARCH:
         room_to_gain = search.history[0] > 1e-3 * trial.variance
@@ -106,7 +110,8 @@ def _wide_gap(train: float, test: float, variance: float) -> bool:
 
 
 def _cells(results: Results, found: Sequence[Cell], table: int) -> Listing:
-    data, cells = results.config.data, []
+    data = results.config.data
+    cells = []
     letters = {column.name: column.column for column in results.folder.record.tables[table].columns}
     for cell in found:
         lagged = data.lags and cell.name not in [*results.trials, *data.known_ahead]
@@ -124,9 +129,13 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
     lower, higher, others = [], [], []
     match fault:
         case "collapsed":
-            lower, higher, others = ["bp.decay"] if design["decay"] else [], ["bp.epochs"], lm
+            lower = ["bp.decay"] if design["decay"] else []
+            higher = ["bp.epochs"]
+            others = lm
         case "diverged":
-            lower, higher, others = ["bp.rate"] if reads(design["trainer"], "rate") else [], ["bp.epochs"], lm
+            lower = ["bp.rate"] if reads(design["trainer"], "rate") else []
+            higher = ["bp.epochs"]
+            others = lm
         case "stalled":
             higher = ["search.epochs", "search.population"]
             higher += ["search.bound"] if space_for(config.search.over).bounded else []
@@ -138,7 +147,8 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
         case "no_vote" if config.boost.rule == "rt":
             higher = ["boost.threshold"]
         case "no_vote":
-            lower, others = ["boost.learners"], ["boost.loss: square"] if config.boost.loss != "square" else []
+            lower = ["boost.learners"]
+            others = ["boost.loss: square"] if config.boost.loss != "square" else []
         case "no_miss":
             lower = ["boost.threshold"]
         case "overfitted":

@@ -19,12 +19,20 @@ def lay_out(title: Text, blocks: Iterable[Block], spec: ReportSpec, fonts: Fonts
     layout = _Layout(spec.chapter)
     shown = [block for block in blocks if spec.figures or not isinstance(block, Picture)]
     placed = [each for block in shown for each in layout.place(block)]
-    return Document(layout.worded(title), layout.language, placed, [*layout.cited], spec.figure_width, fonts.files)
+    return Document(
+        title=layout.worded(title),
+        language=layout.language,
+        blocks=placed,
+        cited=[*layout.cited],
+        figure_width=spec.figure_width,
+        fonts=fonts.files,
+    )
 
 
 class _Layout:
     def __init__(self, chapter: int | None) -> None:
-        self.chapter, self.language = chapter, current_language()
+        self.chapter = chapter
+        self.language = current_language()
         self.counts: Counter[str] = Counter()
         self.section = [0, 0]
         self.cited: dict[str, None] = {}
@@ -58,7 +66,8 @@ class _Layout:
         return Label(kind, word, f"{self.chapter}-" if self.chapter else "", self.counts[kind])
 
     def _captioned(self, block: ReportTable | Picture) -> Iterator[Block]:
-        kind, caption = "figure" if isinstance(block, Picture) else "table", block.caption
+        kind = "figure" if isinstance(block, Picture) else "table"
+        caption = block.caption
         word = say(f"label.{kind}")
         label = self._label(kind, word.text(self.language))
         if self.language != "en":

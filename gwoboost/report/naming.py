@@ -10,7 +10,8 @@ from ..messages.language import has_wording
 from ..messages.values import Listing, Message, listed, say
 
 _PARTS = {"adaboost": "AdaBoost", "average": "Average", "random": "Random", "sparrow": "SSA"}
-UNDEFINED, DIGIT_SPACE = "—", "\u2007"
+UNDEFINED = "—"
+DIGIT_SPACE = "\u2007"
 
 
 def title(method: str) -> Message | str:

@@ -38,7 +38,8 @@ class Publication:
 
     def write(self, pool: Pool) -> None:
         """A file that cannot be written, such as one open in Excel, holds up none of the others."""
-        charts, spec = self.document.charts, self.spec
+        charts = self.document.charts
+        spec = self.spec
         sheets = {name: frame_rows(table) for name, table in self.tables.items()} | self.more_sheets
         first: list[Task] = [partial(write_workbook, self.folder / "results.xlsx", sheets | chart_sheets(charts))]
         first += [
@@ -49,7 +50,8 @@ class Publication:
         for name, table in self.tables.items():
             write_frame(self.folder / f"{name}.csv", table)
         # Documents embed the figures. Without any, this process is done before a worker has loaded its libraries.
-        batches, pool = [first, then], pool if charts else Pool()
+        batches = [first, then]
+        pool = pool if charts else Pool()
         if failures := [failure for batch in batches for _, failure in pool.run(tasks.attempt, batch) if failure]:
             raise failures[0]
 
@@ -60,9 +62,13 @@ class Publication:
 
 def publish(results: Results, pool: Pool, force: bool) -> list[Message]:
     """Returns warnings."""
-    folder, spec = results.folder.path, results.config.report
-    fonts, sheets = Fonts(spec.figures), {"predictions": prediction_sheet(results)}
-    publication = Publication(folder, compose(results, fonts), small_tables(results), spec, sheets)
+    folder = results.folder.path
+    spec = results.config.report
+    fonts = Fonts(spec.figures)
+    sheets = {"predictions": prediction_sheet(results)}
+    publication = Publication(
+        folder, document=compose(results, fonts), tables=small_tables(results), spec=spec, more_sheets=sheets
+    )
     with rewriting(results.folder, [*publication.paths, folder / "predictions.csv"], force):
         write_predictions(results, folder / "predictions.csv")
         publication.write(pool)

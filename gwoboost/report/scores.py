@@ -25,7 +25,8 @@ def metric_table(report: TargetReport, part: str, name: Namer) -> ReportTable:
     results = report.results
     header: list[Text] = [say("label.method")]
     columns: list[list] = [[name(method) for method in results.methods]]
-    bold, remarks = set(), [report.facts["spread"]]
+    bold = set()
+    remarks = [report.facts["spread"]]
     for metric in tabled(results.spectra):
         means, texts = _summarised(report, metric, part)
         if metric == "mape" and np.isnan(means).all():

@@ -111,7 +111,8 @@ def _prediction_header(results: Results) -> list[str]:
 
 
 def _prediction_rows(trial: TargetTrial, target: str, seed: int, part: str, method: str) -> Iterator[Sequence[Any]]:
-    rows, predicted = trial.parts[part], trial.outcomes[method].predicted[part]
+    rows = trial.parts[part]
+    predicted = trial.outcomes[method].predicted[part]
     columns = [rows.rows, rows.actual, predicted.values, predicted.lower, predicted.upper]
     cells: list[Iterable[Any]] = [column.tolist() for column in columns if column is not None]
     has_bounds = any(outcome.half_width is not None for outcome in trial.outcomes.values())

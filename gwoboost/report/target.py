@@ -42,8 +42,10 @@ class TargetReport:
     @cached_property
     def facts(self) -> dict[str, Any]:
         """What any caption may mention."""
-        results, seed = self.results, self.results.seeds[0]
-        folded, several = results.config.split.folds, len(results.trials) > 1
+        results = self.results
+        seed = self.results.seeds[0]
+        folded = results.config.split.folds
+        several = len(results.trials) > 1
         seeds = say("label.runs", seeds=len(results.seeds))
         runs = seeds
         if folded:

@@ -54,7 +54,9 @@ def lowest(results: Results, target: str) -> Message:
 
 
 def significance(results: Results, target: str) -> Iterator[Message]:
-    main, errors, pairs = results.config.main_method, mean_rmse(results, target), results.against_main(target)
+    main = results.config.main_method
+    errors = mean_rmse(results, target)
+    pairs = results.against_main(target)
 
     def by(lower: str, higher: str, other: str) -> Message:
         return say("verdict.by", method=title(other), percent=100 * (1 - errors[lower] / errors[higher]))
@@ -68,7 +70,8 @@ def significance(results: Results, target: str) -> Iterator[Message]:
 
 
 def coverage(results: Results, target: str) -> Iterator[Message]:
-    main, level = results.config.main_method, 100 * (results.config.interval or 0)
+    main = results.config.main_method
+    level = 100 * (results.config.interval or 0)
     share, width = (results.by_seed(target, main, metric).mean() for metric in ("coverage", "width"))
     yield say("verdict.coverage", level=level, method=title(main), coverage=100 * share, width=number(width))
     if results.chronological:

@@ -70,7 +70,8 @@ def write_workbook(path: Path, sheets: dict[str, SheetRows]) -> None:
     with atomic(path) as scratch, scratch.open("wb") as file, _as_os_error():
         book = Workbook(write_only=True)
         for name, rows in sheets.items():
-            sheet, rest = book.create_sheet(name), iter(rows)
+            sheet = book.create_sheet(name)
+            rest = iter(rows)
             top = list(islice(rest, 20))
             sheet.freeze_panes = "A2"
             for number, column in enumerate(zip(*top, strict=False), 1):

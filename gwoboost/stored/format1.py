@@ -26,7 +26,8 @@ def run(old: Plain) -> Plain:
     """Its `format` stays 1 until its config.yaml has been checked against the old digest."""
     messages = []
     for text in old["notes"]:
-        level, text = "warning" if "Warning: " in text else "note", text.replace("Warning: ", "", 1)
+        level = "warning" if "Warning: " in text else "note"
+        text = text.replace("Warning: ", "", 1)
         messages.append({"kind": "common.verbatim", "level": level, "en": text, "zh": text})
     implied = {
         "split.twins": "apart",
@@ -78,7 +79,8 @@ def _target(old: Plain, settings: Plain) -> Plain:
 
 
 def _outcome(method: str, old: Plain, settings: Plain) -> Plain:
-    width, predicted = old["half_width"], {}
+    width = old["half_width"]
+    predicted = {}
     for part, values in old["predicted"].items():
         bounds = {} if width is None else {"lower": values - width, "upper": values + width}
         predicted[part] = {"values": values} | bounds

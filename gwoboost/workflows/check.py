@@ -41,7 +41,10 @@ class Inspection:
             caption = say("console.reading", path=reading.path, sheet=sheet, cells=reading.cells, rows=reading.rows)
             header = [say("label.column"), say("label.name"), say("label.role")]
             yield ReportTable(
-                Caption(caption), header, [[letters(j), name, role] for j, name, role in reading.columns], 3
+                Caption(caption),
+                header,
+                [[letters(j), name, role] for j, name, role in reading.columns],
+                text_columns=3,
             )
 
 

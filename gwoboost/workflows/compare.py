@@ -98,7 +98,8 @@ def start(
     config = resolve(settings, optimisers or ())
     seeds = list(range(config.seed, config.seed + count))
     experiment = prepare(config, seeds, optimisers)
-    dataset, notes = experiment.dataset, opening_notes(experiment) + ignored_settings(config, settings)
+    dataset = experiment.dataset
+    notes = opening_notes(experiment) + ignored_settings(config, settings)
     for note in notes:
         listener.note(note)
     with new_folder(out, config.name) as path:
@@ -124,7 +125,8 @@ def start(
 
 
 def resume(path: Path, pool: Pool, listener: Listener, force: bool) -> Results:
-    folder, experiment = RunFolder.open(path), None
+    folder = RunFolder.open(path)
+    experiment = None
     folder.refuse_edited_config()
     for file in folder.discard_damaged():
         listener.note(warn("run.retraining", file=file))
@@ -176,7 +178,8 @@ def _finish(
 
 def _write_up(results: Results, pool: Pool, listener: Listener, force: bool) -> Results:
     listener.results(results)
-    began, folder = time.perf_counter(), results.folder
+    began = time.perf_counter()
+    folder = results.folder
     warnings = publish(results, Pool() if pool.remote else pool, force)  # a cluster cannot write to this disk
     for warning in warnings:
         listener.note(warning)

@@ -26,7 +26,8 @@ from ..report.publish import Publication
 from ..runtime.pools import Pool, local_pool
 from .arguments import DIMENSIONS, FUNCTION_RUNS
 
-AGENTS, ITERATIONS = 30, 500
+AGENTS = 30
+ITERATIONS = 500
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ def run_functions(
     own: Optimisers | None = None,
 ) -> FunctionResults:
     config = resolve({"data.path": Path(), "name": "functions"} | settings, own or ())
-    known, added = config.known_optimisers(own), [*config.optimisers, *(own or ())]
+    known = config.known_optimisers(own)
+    added = [*config.optimisers, *(own or ())]
     listed = config.searches if "methods" in settings else []
     names = list(dict.fromkeys([*(listed or ["gwo"]), *added])) if listed or added else list(known)
     if unknown := [name for name in names if name not in known]:
@@ -103,7 +105,11 @@ def run_functions(
     spec = SearchSpec(settings.get("search.population", AGENTS), settings.get("search.iterations", ITERATIONS))
     runs = range(config.seed, config.seed + seeds)
     benchmark = Benchmark(
-        {name: known[name] for name in names}, main or (added or names[:1])[-1], spec, dimensions, runs
+        optimisers={name: known[name] for name in names},
+        main=main or (added or names[:1])[-1],
+        spec=spec,
+        dimensions=dimensions,
+        seeds=runs,
     )
     with new_folder(out, config.name) as path:
         results = run_benchmark(benchmark, pool, listener.progress)
@@ -117,4 +123,11 @@ def run_functions(
         Publication(path, benchmark_report(results, config, fonts), tables, config.report).write(pool)
     for warning in fonts.warnings:
         listener.note(warning)
-    return FunctionResults(path, results.runs, results.summary, results.tests, results.friedman, rank_tables(results))
+    return FunctionResults(
+        folder=path,
+        runs=results.runs,
+        summary=results.summary,
+        tests=results.tests,
+        friedman=results.friedman,
+        tables=rank_tables(results),
+    )

@@ -40,7 +40,8 @@ def copy_example(name: str) -> list[Path]:
 
 
 def write_config(table: Path, settings: UserSettings) -> Path:
-    path, values = Path(f"{table.stem}.yaml"), {"recipe": Config.recipe, "data.path": table} | settings
+    path = Path(f"{table.stem}.yaml")
+    values = {"recipe": Config.recipe, "data.path": table} | settings
     refuse_users_files([path], {}, "init")
     config = resolve(values)
     dataset = load_dataset(config.data, config.split)

@@ -104,7 +104,9 @@ def find_candidates(
     spans = {part.target: float(np.ptp(part.measured or 0)) for part in model.targets}
     region = Region.of([model.input_of(name) for name in model.features], spans, rules, anywhere)
     with one_thread():
-        best = InputSearch(model, goal, 1 if maximise else -1, region, not anywhere).best(count)
+        best = InputSearch(
+            model, target=goal, direction=1 if maximise else -1, region=region, within_domain=not anywhere
+        ).best(count)
     description = load_description(file.parent.parent if file.parent.name == "models" else file.parent)
     frame = _candidate_frame(model, goal, region, best, description)
     notes = [warn("optimise.unbounded") if anywhere or not goal.domain else say("optimise.supported")]

@@ -44,7 +44,8 @@ def predict_file(
     model: Model, source: Path, settings: dict[str, Any], out: Path | None, steps: int, force: bool
 ) -> WrittenTable:
     """`settings` say how to read the table."""
-    spec, out = _reading(source, settings), _destination(source, out)
+    spec = _reading(source, settings)
+    out = _destination(source, out)
     if spec.day_first is None:
         spec = replace(spec, day_first=model.series.day_first)
     with own_output(out, "predict", force):
@@ -78,7 +79,8 @@ def _draw(model: Model, result: Prediction, out: Path, force: bool) -> list[Mess
     from ..report.publish import draw
     from ..report.sections.forecast import forecast_chart
 
-    fonts, path = Fonts(), out.with_suffix(".png")
+    fonts = Fonts()
+    path = out.with_suffix(".png")
     if not (chart := forecast_chart(model, result, fonts)):
         return []
     try:

@@ -53,7 +53,8 @@ def sweep(
         best["split.seed"] = config.seed if config.split.seed is None else config.split.seed
         best["report.sweep"] = path / "sweep.csv"
         write_text(path / "best.yaml", dump(best, path))
-        keys, fonts = list(grid[0]), Fonts()
+        keys = list(grid[0])
+        fonts = Fonts()
         chart = sweep_chart(scores, keys, scoring.metric, fonts)
         draw(chart, [path / f"sweep.{suffix}" for suffix in config.report.formats], config.report, fonts.files)
     return Swept(sweep_table(scores.sort_values("rank").to_dict("records"), keys, scoring.metric), path / "best.yaml")

@@ -86,3 +86,26 @@ def test_learners_trained_together_share_weights_and_then_update_them_in_turn():
 
     assert [round.vote for round in rounds(2)] == [round.vote for round in rounds(1)]
     assert np.array_equal(seen[2], seen[1][::2])
+
+
+def test_rt_counts_the_threshold_itself_as_a_hit_and_floors_a_target_of_zero():
+    y = np.array([0.0, 0, 200, 200])  # the floor is 1% of their mean
+    rate, _, weights = reweigh(BoostSpec(rule="rt", threshold=0.5), EQUAL, y, np.array([0.49, 0.51, 300, 301]))
+    assert rate == 0.5 and weights == pytest.approx([0.1, 0.4, 0.1, 0.4])
+
+
+def test_r2_ignores_rows_without_weight_and_gives_no_vote_at_one_half():
+    weights, predicted = np.array([0.25, 0.25, 0.5, 0]), np.array([1.0, 0, 0, 9])
+    assert reweigh(BoostSpec(), weights, np.zeros(4), predicted)[0] == 0.25
+    rate, vote, following = reweigh(BoostSpec(), EQUAL, np.zeros(4), np.array([1.0, 1, 0, 0]))
+    assert (rate, vote) == (0.5, 0) and following is EQUAL
+
+
+def test_each_round_records_how_many_rows_its_weights_are_worth():
+    first, second = boost(lambda _, __: [np.array([0.0, 1, -1, 4])], np.zeros(4), 2, BoostSpec(), adaptive=True)
+    weights = np.array([0.6, 0.6**0.75, 0.6**0.75, 1])
+    assert (first.effective_rows, second.effective_rows) == pytest.approx((4, weights.sum() ** 2 / (weights @ weights)))
+
+
+def test_the_weighted_median_takes_the_lower_of_two_equal_halves():
+    assert combine(np.array([[5.0], [1.0]]), np.ones(2), "median") == [1]

@@ -28,8 +28,10 @@ def search(
     An optimiser may choose another first population, except for the first `anchors` positions.
     """
     seen: list[float] = []
-    leaders, leader_fitness = pack[:0], np.empty(0)
-    positions, optimiser = np.array(kind.first_pack(pack.copy(), spec.bound, rng), float), None
+    leaders = pack[:0]
+    leader_fitness = np.empty(0)
+    positions = np.array(kind.first_pack(pack.copy(), spec.bound, rng), float)
+    optimiser = None
     if positions.shape != pack.shape:
         raise ValueError(f"{kind.__name__}.first_pack must return an array of shape {pack.shape}.")
     positions[:anchors] = pack[:anchors]
@@ -40,7 +42,8 @@ def search(
         seen.extend(fitness)
         scores = np.concatenate([leader_fitness, fitness])
         top = np.argsort(scores, kind="stable")[:3]
-        leaders, leader_fitness = np.concatenate([leaders, positions])[top], scores[top]
+        leaders = np.concatenate([leaders, positions])[top]
+        leader_fitness = scores[top]
         if len(seen) == spec.budget:
             return SearchResult(leaders[0], np.minimum.accumulate(seen)[spec.population - 1 :: spec.population])
         first = optimiser is None

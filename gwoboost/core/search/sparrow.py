@@ -26,7 +26,8 @@ class Sparrows(Optimiser):
     def _produce(self) -> tuple[ndarray, ndarray]:
         self.ranking = np.argsort(self.fitness, kind="stable")
         birds = self.ranking[: max(1, round(PRODUCERS * len(self.pack)))]
-        rank, draw = np.arange(1, len(birds) + 1)[:, None], 1 - self.rng.random((len(birds), 1))
+        rank = np.arange(1, len(birds) + 1)[:, None]
+        draw = 1 - self.rng.random((len(birds), 1))
         if self.rng.random() < SAFETY:
             return birds, self.pack[birds] * np.exp(-rank / (draw * self.iterations))
         return birds, self.pack[birds] + self.rng.normal(size=(len(birds), 1))

@@ -25,7 +25,9 @@ class Adam:
 
     def __call__(self, weights: ndarray, rng: np.random.Generator) -> Epochs:
         """An epoch's error is the mean over its batches."""
-        network, rows, spec = self.loss.network, self.loss.rows, self.spec
+        network = self.loss.network
+        rows = self.loss.rows
+        spec = self.spec
         batch = batch_rows(spec, len(rows))
         batches = len(rows) // batch  # the few rows left over differ from epoch to epoch
         if spec.steps:
@@ -38,7 +40,8 @@ class Adam:
         layers, pull_layers = network.layers(weights), network.layers(pull)
         steps = 0
         while True:
-            total, offsets = 0.0, rng.integers(SPARE_MASKS, size=batches).tolist()
+            total = 0.0
+            offsets = rng.integers(SPARE_MASKS, size=batches).tolist()
             for chosen, offset in zip(rng.choice(len(rows), (batches, batch), replace=False), offsets, strict=True):
                 drawn = rows[chosen]
                 if masks is not None:

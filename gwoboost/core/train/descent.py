@@ -36,5 +36,6 @@ class Descent:
             yield weights, error
 
     def _at(self, weights: ndarray) -> tuple[float, float, ndarray]:
-        error, decay = self.loss(weights), self.spec.fixed_decay
+        error = self.loss(weights)
+        decay = self.spec.fixed_decay
         return error, penalised(error, decay, weights), self.loss.gradient() + 2 * decay * weights

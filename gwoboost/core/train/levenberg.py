@@ -15,13 +15,19 @@ FREE_EPOCHS = 5  # br infers no decay before this: from an unfitted start it wou
 
 class LevenbergMarquardt:
     def __init__(self, loss: Loss, spec: BPSpec) -> None:
-        self.loss, self.spec, self.system = loss, spec, curvature(loss)
+        self.loss = loss
+        self.spec = spec
+        self.system = curvature(loss)
 
     def __call__(self, weights: ndarray, rng: np.random.Generator) -> Epochs:
         # It descends β·error + α·‖w‖². Plain lm holds β at 1 and α at the weight decay.
-        loss, system, bayesian = self.loss, self.system, self.spec.trainer == "br"
+        loss = self.loss
+        system = self.system
+        bayesian = self.spec.trainer == "br"
         error = loss(weights)
-        mu, alpha, beta = 0.005 if bayesian else 0.001, self.spec.fixed_decay, 1.0
+        mu = 0.005 if bayesian else 0.001
+        alpha = self.spec.fixed_decay
+        beta = 1.0
         for epoch in count():
             yield weights, error
             slope = system.update()
@@ -47,7 +53,8 @@ class LevenbergMarquardt:
 
     def _evidence(self, gamma: float, weights: ndarray, error: float) -> tuple[float, float]:
         """α and β given γ effective weights. A weight decay that the user set adds to the inferred one."""
-        norm, spare = float(np.dot(weights, weights)), self.loss.count - gamma
+        norm = float(np.dot(weights, weights))
+        spare = self.loss.count - gamma
         alpha = gamma / (2 * norm) if gamma > 0 and norm > 0 else 1.0
         beta = spare / (2 * error) if spare > 0 and error > 0 else 1.0
         return alpha + self.spec.fixed_decay * beta, beta

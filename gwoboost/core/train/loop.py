@@ -35,13 +35,17 @@ class Training:
     """Trains a network on fixed rows from any number of starts, reusing its buffers."""
 
     def __init__(self, network: Network, spec: BPSpec, fitted: TrainingRows, held: TrainingRows) -> None:
-        self.spec, self.dtype = spec, fitted.x.dtype
+        self.spec = spec
+        self.dtype = fitted.x.dtype
         self.propose = TRAINERS[spec.trainer](Loss(network, fitted, spec.huber), spec)
         self.held_loss = Loss(network, held, spec.huber) if len(held) else None
 
     def __call__(self, start: ndarray, rng: np.random.Generator) -> Trained:
-        spec, errors = self.spec, []
-        best, lowest, fails = start.astype(self.dtype), math.inf, 0
+        spec = self.spec
+        errors = []
+        best = start.astype(self.dtype)
+        lowest = math.inf
+        fails = 0
         # These two do not descend the plain error, so without held rows their last weights are their best.
         keep_last = self.held_loss is None and spec.trainer in ("br", "adam")
         with np.errstate(all="ignore"):  # a step that overflows is rejected, or ends the training
@@ -52,7 +56,9 @@ class Training:
                 if not math.isfinite(error):
                     break
                 if watched < lowest or keep_last:
-                    best, lowest, fails = weights, watched, 0
+                    best = weights
+                    lowest = watched
+                    fails = 0
                 elif watched > lowest and self.held_loss:
                     fails += 1
                 if error <= spec.goal or fails >= spec.patience or len(errors) > spec.epochs:

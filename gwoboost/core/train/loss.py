@@ -32,10 +32,14 @@ class RowBlock(Pass):
 
     def __init__(self, network: Network, rows: TrainingRows, huber: float | None) -> None:
         super().__init__(network, np.ascontiguousarray(rows.x.T))
-        self.y, self.weight, self.huber = rows.y, rows.weight, huber
+        self.y = rows.y
+        self.weight = rows.weight
+        self.huber = huber
 
     def load(self, rows: TrainingRows) -> None:
-        self.signals[0], self.y, self.weight = rows.x.T, rows.y, rows.weight
+        self.signals[0] = rows.x.T
+        self.y = rows.y
+        self.weight = rows.weight
 
     def total(self, layers: list[ndarray]) -> float:
         self.residual = residual = self.y - self.forward(layers)

@@ -30,7 +30,9 @@ def reads(trainer: str, setting: str) -> bool:
 
 @dataclass(frozen=True)
 class BPSpec:
-    hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] | Literal["auto"] = (12,)
+    hidden: (
+        Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(min_length=1, max_length=8)] | Literal["auto"]
+    ) = (12,)
     activation: ActivationName = "tanh"
     trainer: Literal["lm", "br", "gd", "gdm", "gda", "gdx", "adam"] = "lm"
     epochs: Annotated[int, Ge(1), Le(10**6)] = 100

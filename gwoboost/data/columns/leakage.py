@@ -9,7 +9,9 @@ from ...messages.errors import UserError
 from ...messages.values import Message, listing, warn
 from ..time.series import NamedArrays
 
-CHECKED_ROWS, FEWEST_VALUES, MOST_TERMS = 400, 8, 100
+CHECKED_ROWS = 400
+FEWEST_VALUES = 8
+MOST_TERMS = 100
 NEARLY = 0.999  # correlation
 ROUNDING_SPREAD = 0.35  # as a share of the largest rounding error; uniform errors have 0.58
 
@@ -20,7 +22,9 @@ def check_copies(features: NamedArrays, target: str, y: ndarray, listed: bool) -
     numeric = {name: values[::step] for name, values in features.items() if values.dtype != object}
     x, y = np.column_stack([*numeric.values(), y[::step]]), y[::step]
     complete = ~np.isnan(x).any(axis=1)
-    x, y, names = x[complete, :-1], y[complete], list(numeric)
+    x = x[complete, :-1]
+    y = y[complete]
+    names = list(numeric)
     if len(np.unique(y)) < FEWEST_VALUES or not names:
         return []
     with np.errstate(all="ignore"):
@@ -73,7 +77,8 @@ def _terms_of_a_sum(x: ndarray, y: ndarray) -> list[int]:
     rest = y - x[:, terms] @ np.sign(factors[terms])
     if np.ptp(rest) < 1e-9 * y.std():
         return terms.tolist()
-    own, theirs = _rounding(y), [_rounding(x[:, j]) for j in terms]
+    own = _rounding(y)
+    theirs = [_rounding(x[:, j]) for j in terms]
     if not np.ptp(rest) <= 2 * (own + sum(theirs)).max() < y.std():
         return []
     fine = own + sum(error for error in theirs if error.max() <= own.max())

@@ -14,7 +14,8 @@ from ..spec import DataSpec
 from ..time.columns import TimeColumns, find_time
 from .targets import guess_targets, named_as_prediction
 
-MAX_LISTED_CATEGORIES, READINGS_IN_A_DAY = 1000, 12
+MAX_LISTED_CATEGORIES = 1000
+READINGS_IN_A_DAY = 12
 BARELY_FILLED = 0.15  # of the rows; a column with fewer values holds jottings
 _ASKED_FOR = ("dropped", "not_listed", "group")
 _COUNTS_TIME = re.compile(r"[tx]|.*(time|day|week|month|hour|step|cycle|age|天|时|次|龄|期|周|月).*|.*[(/\[].*")
@@ -69,7 +70,8 @@ class _Named:
 
 
 def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
-    named, kinds = _Named.of(table, spec), {column: kind_of(column) for column in table.columns}
+    named = _Named.of(table, spec)
+    kinds = {column: kind_of(column) for column in table.columns}
     free = [column for column in table.columns if column not in [*named.inputs, *named.drop, *named.target]]
     table.refuse_uncalculated(
         [*named.inputs, *named.target, *(free if spec.features is None or not named.target else [])]
@@ -79,7 +81,8 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
         dates = [column for column in free if kinds[column] == "date" and 2 * column.present.sum() >= len(table.rows)]
         time = find_time(free, dates, spec.day_first)
     free = [column for column in free if not time or column not in time.columns]
-    targets, notes = named.target, [say("series.no_time")] if spec.lags and not time else []
+    targets = named.target
+    notes = [say("series.no_time")] if spec.lags and not time else []
     if not targets:
         _refuse_a_day_in_each_row(table, time)
         numeric = [column for column in free if kinds[column] == "number"]
@@ -96,8 +99,18 @@ def assign_roles(table: Table, spec: DataSpec, dates_order_rows: bool) -> Roles:
     if hidden := [column.name for column in [*features, *targets] if column in free and column.hidden]:
         raise UserError("columns.hidden", names=listing(hidden))
     notes += _notes([column for column in features if column in free], categorical, unused)
-    known_ahead, group = tuple(column.name for column in named.known_ahead), next(iter(named.group), None)
-    return Roles(targets, features, {column.name for column in categorical}, known_ahead, time, group, unused, notes)
+    known_ahead = tuple(column.name for column in named.known_ahead)
+    group = next(iter(named.group), None)
+    return Roles(
+        targets,
+        features,
+        categorical={column.name for column in categorical},
+        known_ahead=known_ahead,
+        time=time,
+        group=group,
+        unused=unused,
+        notes=notes,
+    )
 
 
 def _refuse_a_day_in_each_row(table: Table, time: TimeColumns | None) -> None:

@@ -87,7 +87,8 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
     votes = {".": 0, ",": 0}
     for cell in cells:
         if isinstance(cell, str) and (match := _MARKED.fullmatch(cell)):
-            mark, other = match[1], "," if match[1] == "." else "."
+            mark = match[1]
+            other = "," if match[1] == "." else "."
             if not _GROUPED[other].fullmatch(cell.strip()):
                 votes[mark] += 1
             elif cell.count(mark) > 1:

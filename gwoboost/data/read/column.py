@@ -71,7 +71,8 @@ class Column:
     @cached_property
     def _spellings(self) -> tuple[ndarray, list[str]]:
         """Each row's number among the distinct texts. They include marks such as NA and -, which may be categories."""
-        texts, marks = self.texts.copy(), self._take(self.grid.kinds[:, self.index]) == MISSING
+        texts = self.texts.copy()
+        marks = self._take(self.grid.kinds[:, self.index]) == MISSING
         texts[marks] = ["" if key(text) in self._no_reading_keys else text for text in self._written(marks)]
         codes, distinct = pd.factorize(texts)
         return codes, distinct.tolist()

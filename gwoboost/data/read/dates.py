@@ -14,7 +14,8 @@ from numpy import ndarray
 from ...messages.errors import UserError
 from .cells import key
 
-DAY, STAMP = 86_400, "datetime64[ms]"
+DAY = 86_400
+STAMP = "datetime64[ms]"
 UTC_OFFSET = re.compile(r":\d\d(?:\.\d+)? ?([-+]\d\d:?\d\d|Z)$")
 NO_YEAR = 1904  # a leap year
 _MONTH = "(" + "|".join(name.lower() for names in parser.parserinfo.MONTHS for name in names) + ")(?![a-z])"
@@ -115,7 +116,7 @@ def _with_years(times: ndarray) -> ndarray:
     dates = pd.DatetimeIndex(times[known])
     if (dates.year != NO_YEAR).any():
         return times
-    days = np.diff(dates.dayofyear)
+    days = np.diff(dates.day_of_year)
     direction = 1 if np.median(days if len(days) else 0) >= 0 else -1
     years = direction * np.r_[0, np.cumsum(direction * days < -300)]
     leap_days = (dates.month == 2) & (dates.day == 29)
@@ -162,7 +163,8 @@ def _ticks_evenly(values: ndarray) -> bool:
 def _year_dot_month(numbers: ndarray) -> ndarray:
     """As a number, 2019.10 is 2019.1. It is October if months are padded, or if it lies by September or November."""
     known = np.flatnonzero(~np.isnan(numbers))
-    years, hundredths = np.floor(numbers[known]), numbers[known] % 1 * 100
+    years = np.floor(numbers[known])
+    hundredths = numbers[known] % 1 * 100
     months = hundredths.round()
     if abs(months - hundredths).max() > 1e-6 or not months.all():
         return numbers

@@ -51,15 +51,19 @@ class Grid:
     def of_frame(cls, frame: pd.DataFrame, decimal: str | None = ".", above: ndarray | None = None) -> "Grid":
         """`above` holds rows of cells that go over the frame's."""
         above = np.empty((0, frame.shape[1]), object) if above is None else above
-        top, head = len(above), cls.of_cells(above, decimal)
+        top = len(above)
+        head = cls.of_cells(above, decimal)
         shape = (top + len(frame), frame.shape[1])
-        kinds, numbers, objects = np.full(shape, NUMBER, np.int8, "F"), np.empty(shape, order="F"), head.objects
+        kinds = np.full(shape, NUMBER, np.int8, "F")
+        numbers = np.empty(shape, order="F")
+        objects = head.objects
         kinds[:top], numbers[:top] = head.kinds, head.numbers
         for j, (_, column) in enumerate(frame.items()):
             if pd.api.types.is_numeric_dtype(column):
                 numbers[top:, j] = column.to_numpy(float, na_value=np.nan)
                 absent = top + np.flatnonzero(~np.isfinite(numbers[top:, j]))
-                kinds[absent, j], numbers[absent, j] = EMPTY, np.nan
+                kinds[absent, j] = EMPTY
+                numbers[absent, j] = np.nan
             else:
                 cells = column.astype(object).to_numpy(object, na_value="")
                 kinds[top:, j], numbers[top:, j] = read_column(cells, decimal)

@@ -32,7 +32,8 @@ _CLOCK = re.compile(r"([01]?\d|2[0-4])(:[0-5]\d|[时点](\d\d?分?)?)( ?[ap]m)?"
 
 def kind_of(column: Column) -> str:
     """number, category, or one of the kinds that are no feature by default."""
-    numbers, words = int((column.kinds == NUMBER).sum()), np.flatnonzero(column.kinds == WORD)
+    numbers = int((column.kinds == NUMBER).sum())
+    words = np.flatnonzero(column.kinds == WORD)
     if not numbers and not len(words):
         return "empty"
     if numbers >= len(words):
@@ -102,7 +103,8 @@ def _are_years(column: Column, values: ndarray) -> bool:
 
 def numeric_times(column: Column) -> ndarray:
     """Its numbers as dates, if they are; otherwise as they stand."""
-    name, numbers = key(column.name), column.numbers
+    name = key(column.name)
+    numbers = column.numbers
     might_be_days = 15_000 <= np.nanmin(numbers, initial=np.inf) <= 75_000  # or a duration in seconds
     return numbers_as_times(numbers, bool((_EXCEL_DAYS_NAME if might_be_days else _DATE_NAME).fullmatch(name)))
 

@@ -35,7 +35,8 @@ class Layout:
     def _find(self, header: bool | str) -> None:
         grid = self.grid
         self.filled, number = grid.kinds != EMPTY, grid.kinds == NUMBER
-        counts, self.notes = number.sum(axis=1), list(grid.notes)
+        counts = number.sum(axis=1)
+        self.notes = list(grid.notes)
         if not counts.any() and self._all_text():
             return
         if not counts.any():
@@ -65,7 +66,8 @@ class Layout:
         self.dense, rows = np.flatnonzero(self.filled.any(axis=0)), np.flatnonzero(self.filled.any(axis=1))
         if len(rows) < 2 or not self.expected or self._matches(rows[0]) < len(self.expected):
             return False
-        self.header, self.rows = int(rows[0]), rows[1:]
+        self.header = int(rows[0])
+        self.rows = rows[1:]
         self.names = self._names()
         return True
 
@@ -140,7 +142,8 @@ class Layout:
 
     def _names_are_numbers(self, row: int) -> bool:
         """Whether a first row with numbers in it is a header of years or wavelengths."""
-        grid, below = self.grid, self.rows[1:200]
+        grid = self.grid
+        below = self.rows[1:200]
         columns = [j for j in self.numeric if grid.kinds[row, j] == NUMBER]
         values, rest = grid.numbers[row, columns], grid.numbers[np.ix_(below, columns)]
         steps = np.diff(values)
@@ -164,7 +167,8 @@ class Layout:
 
     def _names(self) -> dict[int, str]:
         """By column, for each column with a name or a value. A merged header cell's name is a row or two away."""
-        grid, names = self.grid, {}
+        grid = self.grid
+        names = {}
         nearby = [] if self.header is None else [self.header, self.header - 1, self.header + 1]
         nearby = [r for r in nearby if r == self.header or (0 <= r < self.rows[0] and self.filled[r].sum() > 1)]
         used = self.filled[self.rows[0] : self.rows[-1] + 1].any(axis=0)
@@ -176,13 +180,16 @@ class Layout:
 
     def spanning_headings(self) -> dict[int, str]:
         """By column, what the row over the header says there or, as for a merged cell, nearest to the left."""
-        headings, heading = {}, ""
+        headings = {}
+        heading = ""
         for column in self.names if self.header else ():
             headings[column] = heading = self.grid.text((self.header or 0) - 1, column) or heading
         return headings
 
     def _refuse_misreadings(self, automatic: bool) -> None:
-        grid, rows, after = self.grid, self.rows, self.dense[-1] + 1
+        grid = self.grid
+        rows = self.rows
+        after = self.dense[-1] + 1
         if grid.delimited and self.names.get(after) == "":
             long = rows[grid.kinds[rows, after] == NUMBER]
             if len(long):

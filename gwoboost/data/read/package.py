@@ -54,7 +54,8 @@ def _sheet_names(package: zipfile.ZipFile) -> dict[str, str]:
 
 
 def _survey_sheet(package: zipfile.ZipFile, entry: str) -> SheetSurvey:
-    survey, rows = SheetSurvey(), 0
+    survey = SheetSurvey()
+    rows = 0
     columns: set[bytes] = set()
     with package.open(entry) as sheet:
         while chunk := sheet.read(2**22):

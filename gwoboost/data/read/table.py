@@ -22,7 +22,8 @@ from .text import read_text
 from .unrolling import unrolled
 
 MAX_FILE = 2**30
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,13 @@ class Table:
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame, missing_values: tuple[str, ...] = ()) -> "Table":
-        grid, rows = Grid.of_frame(frame), np.arange(len(frame))
-        columns = [Column(str(name), j, grid, rows, missing_values) for j, name in enumerate(frame.columns)]
-        return cls(say("reading.the_table"), grid, rows, columns, -1, [])
+        grid = Grid.of_frame(frame)
+        rows = np.arange(len(frame))
+        columns = [
+            Column(name=str(name), index=j, grid=grid, rows=rows, no_reading=missing_values)
+            for j, name in enumerate(frame.columns)
+        ]
+        return cls(source=say("reading.the_table"), grid=grid, rows=rows, columns=columns, header=-1, notes=[])
 
     @property
     def corners(self) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -72,7 +77,8 @@ class Table:
 
     def refuse_uncalculated(self, columns: list[Column]) -> None:
         """A program other than Excel may have written formulas without their values."""
-        grid, indices = self.grid, {column.index for column in columns}
+        grid = self.grid
+        indices = {column.index for column in columns}
         for row, column in grid.uncalculated:
             place = (row - grid.top, column - grid.left)[:: -1 if grid.transposed else 1]
             if place[1] in indices and self.rows[0] <= place[0] <= self.rows[-1]:
@@ -130,8 +136,18 @@ def _table_in(grid: Grid, spec: ReadSpec, expected: list[str]) -> Table:
     names = {j: f"{name} ({letters(grid.column_number(j))})" if name in repeated else name for j, name in names.items()}
     notes = [say("reading.repeated_name", name=name) for name in repeated]
     over = layout.spanning_headings()
-    columns = [Column(name, j, grid, layout.rows, spec.missing_values, over.get(j, "")) for j, name in names.items()]
-    return Table(str(spec.path), grid, layout.rows, columns, layout.header, layout.notes + notes)
+    columns = [
+        Column(name, index=j, grid=grid, rows=layout.rows, no_reading=spec.missing_values, over=over.get(j, ""))
+        for j, name in names.items()
+    ]
+    return Table(
+        source=str(spec.path),
+        grid=grid,
+        rows=layout.rows,
+        columns=columns,
+        header=layout.header,
+        notes=layout.notes + notes,
+    )
 
 
 def _read_grid(spec: ReadSpec, expected: list[str]) -> Grid:

@@ -18,7 +18,8 @@ from .cells import NUMBER, WORD, decimal_mark, read_cell
 from .grid import Grid, check_grid_size
 from .spec import ReadSpec
 
-SAMPLE_LINES, MAX_LINE = 100, 2**21
+SAMPLE_LINES = 100
+MAX_LINE = 2**21
 _POINT_SHOWN = re.compile(rb"\d\.(\d\d?(?!\d)|\d{4})|(?<![\d.])(0|\d{4,})\.\d")
 
 
@@ -58,7 +59,8 @@ def read_text(spec: ReadSpec) -> Grid:
     delimiter = _delimiter([line[:1000].decode(errors="ignore") for line in lines])
     if delimiter == "，":
         source = raw = raw.replace("，".encode(), b",")
-        delimiter, lines = ",", list(islice(io.BytesIO(raw), SAMPLE_LINES))
+        delimiter = ","
+        lines = list(islice(io.BytesIO(raw), SAMPLE_LINES))
     height = int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
     for measured in (b"".join(lines), raw):  # every line is measured only if one is longer than those sampled
         width = _widest(measured, delimiter)

@@ -21,7 +21,8 @@ def without_totals(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
 def _labelled_totals(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
     """Rows labelled like "s0 Total" that add up, or average, the rows around them. A lone "Total" need not."""
     candidates = _mentioning_totals(grid, rows)
-    places, found = np.flatnonzero(candidates), np.zeros(len(rows), bool)
+    places = np.flatnonzero(candidates)
+    found = np.zeros(len(rows), bool)
     if not len(places) or 2 * len(places) > len(rows):
         return found
     values = grid.numbers[np.ix_(rows, numeric)]
@@ -61,7 +62,9 @@ def _mentioning_totals(grid: Grid, rows: ndarray) -> ndarray:
 
 def _running_subtotals(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
     """Whatever their labels: two or more rows, each the sum of those since the last, that reach the table's end."""
-    found, start, length = np.zeros(len(rows), bool), 0, len(rows)
+    found = np.zeros(len(rows), bool)
+    start = 0
+    length = len(rows)
     guide = np.nan_to_num(grid.numbers[rows, numeric[-1]])
     earlier = guide.cumsum() - guide
     while len(numeric) > 1 and start + 2 < len(rows):
@@ -73,7 +76,9 @@ def _running_subtotals(grid: Grid, rows: ndarray, numeric: ndarray) -> ndarray:
         end = next((end for end in ends if _sums_rows(grid.numbers[np.ix_(rows[start : end + 1], numeric)])), None)
         if end is None:
             break
-        found[end], length, start = True, end - start, end + 1
+        found[end] = True
+        length = end - start
+        start = end + 1
     if found.sum() < 2 or start < len(rows) - 1:
         return np.zeros(len(rows), bool)
     found[start:] = np.isclose(guide[start:], guide[found].sum())  # a grand total

@@ -16,7 +16,8 @@ from .dates import DAY, STAMP, parse_times
 from .grid import Grid, check_grid_size
 from .kinds import clock_hours, kind_of, numeric_times
 
-VALUE, TIME = "value", "time"
+VALUE = "value"
+TIME = "time"
 _MONTHS = r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 
 
@@ -33,12 +34,15 @@ def reading_columns(columns: list[Column]) -> list[Column]:
 
 def unrolled(columns: list[Column], expected: list[str], day_first: bool | None) -> Grid:
     """The readings go under the first expected name that is no column's. Expected columns repeat down each day."""
-    readings, by_key = reading_columns(columns), {key(column.name): column for column in columns}
+    readings = reading_columns(columns)
+    by_key = {key(column.name): column for column in columns}
     if len(readings) < 2:
         raise UserError("reading.nothing_to_unroll")
     for column in readings:
         column.refuse_words()
-    grid, rows, width = readings[0].grid, readings[0].rows, len(readings)
+    grid = readings[0].grid
+    rows = readings[0].rows
+    width = len(readings)
     dates = next((column for column in columns if kind_of(column) == "date"), None)
     carried = [
         by_key[key(name)] for name in dict.fromkeys(expected) if by_key.get(key(name), dates) not in [dates, *readings]

@@ -76,7 +76,8 @@ def meaningful_cycles(times: ndarray) -> tuple[str, ...]:
     """The cycles that distinct, ordered times resolve and go through at least twice."""
     if times.dtype.kind != "M":
         return ()
-    step, span = np.median(np.diff(seconds(times))), np.ptp(seconds(times))
+    step = np.median(np.diff(seconds(times)))
+    span = np.ptp(seconds(times))
     periods = {"hour": DAY, "weekday": 7 * DAY, "season": 365 * DAY}
     return tuple(name for name, period in periods.items() if 2 * step <= period * 1.01 and 2 * period <= span)
 

@@ -35,7 +35,8 @@ class TimeColumns:
         return tuple(column.name for column in self.columns)
 
     def times(self, day_first: bool | None) -> ndarray:
-        first, parts = self.columns[0], self._parts()
+        first = self.columns[0]
+        parts = self._parts()
         if not parts:
             return _own_times(first, day_first)
         values = {part: _numbers(column, part) for part, column in parts.items()}
@@ -131,7 +132,8 @@ def _own_times(column: Column, day_first: bool | None) -> ndarray:
 
 def _numbers(column: Column, part: str) -> ndarray:
     """A time of day is in hours."""
-    values, words = column.numbers.copy(), np.flatnonzero(column.kinds == WORD)
+    values = column.numbers.copy()
+    words = np.flatnonzero(column.kinds == WORD)
     if part == "hour" and len(words) < column.present.sum():
         values = _as_hours(values)
     codes, distinct = pd.factorize(column.texts[words])

@@ -37,7 +37,9 @@ class Timeline:
     def __getitem__(self, rows: ndarray) -> "Timeline":
         times, groups = (None if values is None else values[rows] for values in (self.times, self.groups))
         columns = {name: values[rows] for name, values in self.columns.items()}
-        return Timeline(self.series, columns, self.positions[rows], self.lines[rows], times, groups)
+        return Timeline(
+            self.series, columns, positions=self.positions[rows], lines=self.lines[rows], times=times, groups=groups
+        )
 
     def __add__(self, later: "Timeline") -> "Timeline":
         def joined(name: str) -> ndarray | None:
@@ -46,7 +48,7 @@ class Timeline:
 
         columns = {name: np.concatenate([values, later.columns[name]]) for name, values in self.columns.items()}
         positions, lines = np.r_[self.positions, later.positions], np.r_[self.lines, later.lines]
-        return Timeline(self.series, columns, positions, lines, joined("times"), joined("groups"))
+        return Timeline(self.series, columns, positions, lines, times=joined("times"), groups=joined("groups"))
 
     @property
     def steps(self) -> ndarray:
@@ -106,7 +108,9 @@ class Timeline:
 
     def gap_notes(self, row_numbers: ndarray) -> list[Message]:
         """`row_numbers` are those of the table's rows, as the user sees them."""
-        steps, following, notes = self.steps, row_numbers[self.positions[1:]], []
+        steps = self.steps
+        following = row_numbers[self.positions[1:]]
+        notes = []
         gaps = (steps > 1) & (steps != BREAK)
         if gaps.any():
             notes.append(say("series.gaps", rows=listing(following[gaps])))

@@ -57,7 +57,8 @@ def compare_methods(target: str, evidence: Evidence, main: str) -> list[Comparis
 
 
 def _compare(target: str, evidence: Evidence, a: str, b: str) -> Comparison:
-    differences, by_seed = evidence.values[a] - evidence.values[b], evidence.by_seed
+    differences = evidence.values[a] - evidence.values[b]
+    by_seed = evidence.by_seed
     found = evidence.test(differences)
     return Comparison(
         a=a,

@@ -190,9 +190,9 @@ class Results:
             losses = {method: _by_unit(self._row_losses[target, method, metric], units) for method in self.methods}
             if self.chronological:
                 in_order = partial(diebold_mariano, horizon=self.config.data.horizon)
-                yield Evidence(metric, "diebold-mariano", in_order, losses, by_seed(metric))
+                yield Evidence(metric, name="diebold-mariano", test=in_order, values=losses, by_seed=by_seed(metric))
             else:
-                yield Evidence(metric, "paired-t", paired_t, losses, by_seed(metric))
+                yield Evidence(metric, name="paired-t", test=paired_t, values=losses, by_seed=by_seed(metric))
 
     def search_work(self) -> dict[str, dict[str, float]]:
         """Each optimiser's fits, epochs and seconds, over all seeds and targets."""

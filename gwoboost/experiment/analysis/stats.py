@@ -43,7 +43,8 @@ def diebold_mariano(differences: ndarray, horizon: int) -> Difference:
     They assume no autocorrelation past the horizon. Real losses have it, so the variance is a HAC one, and the
     degrees of freedom fall with the memory of the losses.
     """
-    n, centred = len(differences), differences - differences.mean()
+    n = len(differences)
+    centred = differences - differences.mean()
     if n < 4 or not centred.any():
         return paired_t(differences)
     horizon = min(horizon, n // 2)
@@ -84,6 +85,7 @@ def wilcoxon_p(differences: ndarray) -> float:
 
 
 def holm(p: ndarray) -> ndarray:
-    order, adjusted = np.argsort(p), np.empty(len(p))
+    order = np.argsort(p)
+    adjusted = np.empty(len(p))
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
     return adjusted

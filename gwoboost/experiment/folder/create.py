@@ -58,7 +58,8 @@ def release(path: Path) -> None:
 
 def _timestamped(name: str) -> Path:
     safe_name = re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "-", name)[:60].rstrip(".")
-    stem, numbers = f"{datetime.now():%Y%m%d-%H%M%S}-{safe_name}", count(2)
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{safe_name}"
+    numbers = count(2)
     RUNS.mkdir(exist_ok=True)
     path = RUNS / stem
     while True:

@@ -11,7 +11,8 @@ from ...stored import archive
 from ...stored.data import Description, Statistics
 
 FILE = "data.npz"
-KEPT_CELLS, CORRELATED_COLUMNS = 500_000, 500
+KEPT_CELLS = 500_000
+CORRELATED_COLUMNS = 500
 
 
 def save_description(dataset: Dataset, folder: Path) -> None:

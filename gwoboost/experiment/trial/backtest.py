@@ -16,16 +16,21 @@ SEASONAL = "same-time-last-cycle"
 
 def backtest(context: SplitContext, methods: dict[str, FittedMethod]) -> dict[str, Any]:
     """Fields of the trial. Every method is scored on the same pairs of an origin and a test row."""
-    dataset, count, target = context.experiment.dataset, context.experiment.config.data.backtest, context.samples.target
+    dataset = context.experiment.dataset
+    count = context.experiment.config.data.backtest
+    target = context.samples.target
     if not count:
         return {}
-    timeline, tested = context.samples.timeline, context.samples.places[context.split.test]
-    y, horizon = timeline.columns[target], dataset.series.horizon
+    timeline = context.samples.timeline
+    tested = context.samples.places[context.split.test]
+    y = timeline.columns[target]
+    horizon = dataset.series.horizon
     # Nearer steps are left out: a model would forecast them without the newest values, which persistence repeats.
     ahead = range(horizon, horizon + count)
     origins = history_of(timeline, tested)(np.arange(len(y), dtype=float), -horizon)
     origins = origins[~np.isnan(origins)].astype(int)
-    at, test_y = history_of(timeline, origins), np.full(len(y), np.nan)
+    at = history_of(timeline, origins)
+    test_y = np.full(len(y), np.nan)
     test_y[tested] = y[tested]
     actual = np.column_stack([at(test_y, step) for step in ahead])
     forecasts = {}

@@ -79,7 +79,8 @@ class SplitContext:
 
     def _selection(self, optimiser: str) -> Selection:
         if optimiser not in self.selections:
-            schema, kind = self.schema, self.experiment.optimisers[optimiser]
+            schema = self.schema
+            kind = self.experiment.optimisers[optimiser]
             report = partial(self.progress, say("progress.selection", optimiser=optimiser))
             level = min(1, schema.lags)  # a series' nearest lag is what its change is added to
             columns = {item.name: part for item, part in zip(schema.inputs, schema.slices, strict=True)}
@@ -96,7 +97,8 @@ class SplitContext:
     @cached_property
     def slips(self) -> ndarray:
         """Each one's place among the training rows, and its column; the target is the last."""
-        config, train = self.experiment.config, self.split.train
+        config = self.experiment.config
+        train = self.split.train
         if not (config.bp.tame and config.networks):
             return np.empty((0, 2), int)
         return find_slips(self.schema.encode(self.samples.inputs, train), self.samples.y[train], self.schema.lags)
@@ -127,7 +129,8 @@ class SplitContext:
     def model(self, method: FittedMethod) -> TargetModel | None:
         if not (method.fitted and method.predictor):
             return None
-        schema, ensemble = method.predictor.schema, method.fitted.ensemble
+        schema = method.predictor.schema
+        ensemble = method.fitted.ensemble
         y = self.samples.y[self.split.train]
         measured = float(y.min()), float(y.max())
         return TargetModel(self.samples.target, schema, ensemble, self.limits, method.half_width, measured=measured)

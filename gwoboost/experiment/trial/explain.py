@@ -76,13 +76,15 @@ class _Explainer:
         return np.sort(self.rng.choice(rows, min(count, len(rows)), replace=False))
 
     def attribution(self, rows: ndarray) -> Attribution:
-        (used, owners), predict = self._inputs, self.predictor.of_encoded
+        (used, owners) = self._inputs
+        predict = self.predictor.of_encoded
         pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
         rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
         background = self._encoded(
             self._some(self.context.split.train, int(np.clip(pairs // len(rows), 2, BACKGROUND_ROWS)))
         )
-        x, values = self._encoded(rows), np.zeros((len(rows), len(self.every_name)))
+        x = self._encoded(rows)
+        values = np.zeros((len(rows), len(self.every_name)))
         exact = 2 ** len(used) * len(background) * len(rows) <= self.work
         values[:, used] = (
             exact_shap(predict, x, background, owners)
@@ -99,10 +101,12 @@ class _Explainer:
 
     def permutation(self) -> tuple[float, ndarray]:
         """The test RMSE, and its rise when one input takes the values of random training rows."""
-        (used, owners), test = self._inputs, self.context.split.test
+        (used, owners) = self._inputs
+        test = self.context.split.test
         count = max(2 * FEWEST_ROWS, self.work // (2 * len(used)))
         rows = np.tile(test, count // len(test)) if count >= len(test) else self._some(test, count)
-        x, actual = self._encoded(rows), self.context.samples.y[rows]
+        x = self._encoded(rows)
+        actual = self.context.samples.y[rows]
         donors = self._encoded(np.resize(self._some(self.context.split.train, len(rows)), len(rows)))
         donors = donors[self.rng.permutation(len(rows))]
         shuffled = np.where(owners == np.arange(-1, len(used))[:, None, None], donors, x)  # the first has none
@@ -152,6 +156,7 @@ class _Explainer:
             return np.array(item.categories, object)[np.sort(np.argsort(item.fill)[-CATEGORIES:])]
         values = self.context.samples.inputs[item.name][self.context.split.train]
         values = values[~np.isnan(values)]
-        distinct, ends = np.unique(values), np.quantile(values, [0.02, 0.98], method="nearest")
+        distinct = np.unique(values)
+        ends = np.quantile(values, [0.02, 0.98], method="nearest")
         low, high = ends if np.ptp(ends) else distinct[[0, -1]]
         return distinct if len(distinct) <= points else np.linspace(low, high, points)

@@ -13,7 +13,8 @@ from .context import SplitContext
 
 def calibrate(context: SplitContext, method: str, level: float) -> tuple[float, Calibration]:
     """The half-width, and what it rests on."""
-    splitter, errors = context.split.splitter, []
+    splitter = context.split.splitter
+    errors = []
     folds = calibration_folds(splitter, level, context.seed)
     for fold in folds:
         fitted, held = fold.of(context.split.train)

@@ -37,7 +37,8 @@ def parts_of(context: SplitContext, splitter: Splitter) -> dict[str, stored.Part
 
 def outside_of(context: SplitContext) -> tuple[tuple[stored.Cell, ...], ndarray]:
     """The test inputs farthest outside the training range, and which test rows have none well outside it."""
-    rows, found = context.split.test, []
+    rows = context.split.test
+    found = []
     familiar = np.ones(len(rows), bool)
     for item in context.schema.inputs:
         if item.categories is None and not item.constant and item.name in context.experiment.dataset.features:
@@ -67,9 +68,11 @@ def scores(actual: ndarray, predicted: stored.Predicted, span: float) -> dict[st
 
 
 def outcome_of(context: SplitContext, name: str, method: FittedMethod, familiar: ndarray) -> stored.Outcome:
-    rows, y = {"train": context.split.train, "test": context.split.test}, context.samples.y
+    rows = {"train": context.split.train, "test": context.split.test}
+    y = context.samples.y
     predicted = {part: _predicted(context, method, rows[part]) for part in rows}
-    span, network = float(np.ptp(y[rows["train"]])), Method.parse(name)
+    span = float(np.ptp(y[rows["train"]]))
+    network = Method.parse(name)
     errors = predicted["test"].values - y[rows["test"]]
     return stored.Outcome(
         predicted=predicted,
@@ -109,7 +112,8 @@ def searches_of(context: SplitContext) -> dict[str, stored.Search]:
 
 
 def _predicted(context: SplitContext, method: FittedMethod, rows: ndarray) -> stored.Predicted:
-    values, width = context.predict(method, rows), method.half_width
+    values = context.predict(method, rows)
+    width = method.half_width
     if width is None:
         return stored.Predicted(values=values)
     lower, upper = interval(values, width, context.limits)
@@ -128,10 +132,13 @@ def _details(context: SplitContext, method: Method, fitted: Fitted, model: Targe
 
 
 def _boosting(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel) -> stored.Boosting:
-    train, ensemble, stages = context.split.train, fitted.ensemble, []
+    train = context.split.train
+    ensemble = fitted.ensemble
+    stages = []
     for rows in (train[:: len(train) // STAGE_ROWS + 1], context.split.test):
         x, level = model.schema.matrix(context.samples.inputs, rows)
-        actual, outputs = context.samples.y[rows] - level, ensemble.outputs(x)
+        actual = context.samples.y[rows] - level
+        outputs = ensemble.outputs(x)
         wholes = (
             model.limits.clip(level + stage, level if model.schema.lags else None) for stage in ensemble.stages(outputs)
         )

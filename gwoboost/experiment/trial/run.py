@@ -27,7 +27,9 @@ def run_trial(
     experiment: Experiment, job: Job, pool: Pool | None = None, progress: Progress = no_progress
 ) -> tuple[Trial, dict[str, Model]]:
     """The trial and, for the first job, its models by name."""
-    began, trials, by_target = time.perf_counter(), [], []
+    began = time.perf_counter()
+    trials = []
+    by_target = []
     first = job.seed == experiment.config.seed and job.fold in (None, 1)
     with one_thread():
         for number, splitter in enumerate(experiment.splitters):
@@ -44,7 +46,8 @@ def run_trial(
 
 def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, progress: Progress) -> Model:
     """Each target's intervals are as wide as those that were scored."""
-    config, targets = experiment.config, []
+    config = experiment.config
+    targets = []
     with one_thread():
         for number, splitter in enumerate(experiment.splitters):
             context = _context(
@@ -59,14 +62,23 @@ def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, p
 def _context(
     experiment: Experiment, target: int, split: Split, seed: int, pool: Pool | None, progress: Progress
 ) -> SplitContext:
-    context = SplitContext(experiment, experiment.dataset.samples[target], split, seed, pool or Pool(), progress)
+    context = SplitContext(
+        experiment,
+        samples=experiment.dataset.samples[target],
+        split=split,
+        seed=seed,
+        pool=pool or Pool(),
+        progress=progress,
+    )
     if saved := experiment.saved.get(context.samples.target):
         context.searches["gwo"] = SearchOutcome(saved.position, saved.leaders)
     return context
 
 
 def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple[TargetTrial, dict[str, TargetModel]]:
-    config, samples, split = context.experiment.config, context.samples, context.split
+    config = context.experiment.config
+    samples = context.samples
+    split = context.split
     methods = context.fit_all(config.methods)
     if config.interval:
         width, calibration = calibrate(context, config.main_method, config.interval)
@@ -95,7 +107,8 @@ def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple
 
 
 def _with_alpha_wolf(context: SplitContext, model: TargetModel | None) -> TargetModel:
-    config, searched = context.experiment.config, context.searches["gwo"]
+    config = context.experiment.config
+    searched = context.searches["gwo"]
     wolf = context.experiment.saved.get(context.samples.target) or AlphaWolf(
         position=searched.position,
         meaning=space_for(config.search.over).meaning(config),

@@ -31,7 +31,8 @@ class Baseline:
     def fit(self, problem: Problem) -> tuple[Predict, Tuning]:
         """By cross-validation inside the training rows, with the run's splitter."""
         rng = stream(problem.seed, self.name)
-        state, grid = int(rng.integers(2**31)), self.grid(*problem.x.shape)
+        state = int(rng.integers(2**31))
+        grid = self.grid(*problem.x.shape)
         points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
         sample = problem.within(problem.splitter.thin(self.tuning_rows, rng))
         folds = [fold for fold in sample.splitter.folds(5 if len(sample.y) < 150 else 3, rng) if len(fold.fitted) > 2]
@@ -48,7 +49,9 @@ class Baseline:
 
 def standardised(model: Any, x: ndarray, y: ndarray) -> Predict:
     """Fits a scikit-learn model to standardised inputs and target."""
-    x_centre, x_spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
-    y_centre, y_spread = y.mean(), y.std() or 1
+    x_centre = x.mean(axis=0)
+    x_spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+    y_centre = y.mean()
+    y_spread = y.std() or 1
     model.fit((x - x_centre) / x_spread, (y - y_centre) / y_spread)
     return lambda new: y_centre + y_spread * model.predict((new - x_centre) / x_spread).ravel().astype(float)

@@ -12,7 +12,8 @@ def _elm(x: ndarray, y: ndarray, state: int, units: int, gain: float, penalty: f
     from sklearn.preprocessing import FunctionTransformer
 
     rng = np.random.default_rng(state)
-    weights, biases = rng.normal(0, gain / x.shape[1] ** 0.5, (x.shape[1], units)), rng.uniform(-1, 1, units)
+    weights = rng.normal(0, gain / x.shape[1] ** 0.5, (x.shape[1], units))
+    biases = rng.uniform(-1, 1, units)
     return standardised(
         make_pipeline(FunctionTransformer(lambda z: np.tanh(z @ weights + biases)), Ridge(penalty)), x, y
     )

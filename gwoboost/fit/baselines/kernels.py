@@ -40,5 +40,12 @@ def _process_grid(rows: int, inputs: int) -> Grid:
     return {"scales": [1, inputs] if 1 < inputs <= SCALED_INPUTS else [1]}
 
 
-SVR = Baseline("svr", _svr, _svr_grid, 50_000, 5_000_000, tuning_rows=600)
-GAUSSIAN_PROCESS = Baseline("gaussian-process", _process, _process_grid, 10_000, 5_000_000, tuning_rows=200)
+SVR = Baseline(name="svr", fit_with=_svr, grid=_svr_grid, max_rows=50_000, max_cells=5_000_000, tuning_rows=600)
+GAUSSIAN_PROCESS = Baseline(
+    name="gaussian-process",
+    fit_with=_process,
+    grid=_process_grid,
+    max_rows=10_000,
+    max_cells=5_000_000,
+    tuning_rows=200,
+)

@@ -4,7 +4,9 @@ from numpy import ndarray
 
 from .base import Baseline, Grid, Predict, standardised
 
-FOREST_TREES, BOOSTED_TREES, ROW_SHARE = 100, 300, 0.8
+FOREST_TREES = 100
+BOOSTED_TREES = 300
+ROW_SHARE = 0.8
 
 
 def _forest(x: ndarray, y: ndarray, state: int, trees: int, input_share: float, leaf: int) -> Predict:
@@ -38,8 +40,15 @@ def _boosting_grid(rows: int, inputs: int) -> Grid:
     return {"trees": [BOOSTED_TREES], "depth": [2, 4, 6], "rate": [0.03, 0.1]}
 
 
-RANDOM_FOREST = Baseline("random-forest", _forest, _forest_grid, 200_000, 5_000_000, tuning_rows=1000)
+RANDOM_FOREST = Baseline(
+    name="random-forest", fit_with=_forest, grid=_forest_grid, max_rows=200_000, max_cells=5_000_000, tuning_rows=1000
+)
 GRADIENT_BOOSTING = Baseline(
-    "gradient-boosting", _gradient_boosting, _boosting_grid, 200_000, 5_000_000, tuning_rows=1000
+    name="gradient-boosting",
+    fit_with=_gradient_boosting,
+    grid=_boosting_grid,
+    max_rows=200_000,
+    max_cells=5_000_000,
+    tuning_rows=1000,
 )
 XGBOOST = Baseline("xgboost", _xgboost, _boosting_grid, 2_000_000, extra="xgboost")

@@ -71,7 +71,8 @@ SEARCHED_ROWS, HELD_ROWS = 8000, 2000  # the most that one fitness evaluation us
 
 def searched_genes(settings: Settings) -> tuple[str, ...]:
     """Those of search.over that make a difference, given a fixed trainer."""
-    over, trainer = settings.search.over, settings.bp.trainer
+    over = settings.search.over
+    trainer = settings.bp.trainer
     if "trainer" in over:
         return over
     choices = CHOICES | SMALL_CHOICES if trainer in SECOND_ORDER else CHOICES
@@ -105,7 +106,14 @@ class DesignSpace(Space):
             folds = [sample.splitter.hold_share(HELD_ROWS / SEARCHED_ROWS, rng)]
         else:
             folds = sample.splitter.folds(5 if rows < 150 else 3, rng)
-        return cls(sample, folds, settings.bp, settings.search, searched_genes(settings), _allowed(problem, settings))
+        return cls(
+            problem=sample,
+            folds=folds,
+            base=settings.bp,
+            spec=settings.search,
+            searched=searched_genes(settings),
+            allowed=_allowed(problem, settings),
+        )
 
     @classmethod
     def meaning(cls, settings: Settings) -> dict[str, str]:
@@ -149,7 +157,8 @@ class DesignSpace(Space):
     def _score(self, design: BPSpec) -> Score:
         x, y = self.problem.x, self.problem.y
         shortened = replace(design, epochs=min(design.epochs, max(1, self.spec.epochs)))
-        by_fold, epochs = [], 0
+        by_fold = []
+        epochs = 0
         for number, (fitted, held) in enumerate(self.folds):
             rng = stream(self.problem.seed, "fitness", number)
             learner = Learner.of(shortened, x[fitted], y[fitted])
@@ -170,7 +179,9 @@ class DesignSpace(Space):
 
 def _allowed(problem: Problem, settings: Settings) -> Choices:
     allowed: Choices = {} if problem.y.min() > 0 else {"log_target": (False,)}
-    bp, over, (rows, inputs) = settings.bp, settings.search.over, problem.x.shape
+    bp = settings.bp
+    over = settings.search.over
+    (rows, inputs) = problem.x.shape
     fixed_large = ("hidden" not in over and max(bp.fixed_hidden) > SMALL_UNITS) or ("bins" not in over and bp.bins)
     if fixed_large or (inputs > SMALL_INPUTS and rows > SMALL_ROWS):
         allowed["trainer"] = ("adam",)  # br would be too slow

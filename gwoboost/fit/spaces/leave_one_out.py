@@ -68,7 +68,8 @@ class LeaveOneOut:
         spec = replace(plan.design, epochs=max(1, epochs), decay=penalty / len(y))
         training = learner.training(Fold(np.arange(len(y)), np.arange(0)), None, spec)
         trained = training(start, stream(seed, "fitness"))
-        scaled, weights = learner.rows, trained.weights.astype(np.float32)
+        scaled = learner.rows
+        weights = trained.weights.astype(np.float32)
         try:
             with np.errstate(all="ignore"):
                 penalty = max(penalty, LEAST_PENALTY)

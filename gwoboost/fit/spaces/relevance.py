@@ -47,7 +47,8 @@ class RelevanceSpace(Space):
 
     @classmethod
     def on(cls, problem: Problem, settings: Settings) -> Self:
-        base, over = settings.bp, settings.search.over
+        base = settings.bp
+        over = settings.search.over
         ranks = RANKS if "rank" in over else [base.rank]
         logs = [False, True] if "log_target" in over and _log_helps(problem.y) else [base.log_target]
         designs = [replace(base, rank=rank, log_target=log) for rank, log in product(ranks, logs)]
@@ -87,7 +88,8 @@ class RelevanceSpace(Space):
         return pack * self.spec.bound
 
     def decode(self, position: ndarray) -> NetworkPlan:
-        over, network = self.spec.over, self._network
+        over = self.spec.over
+        network = self._network
         weights, relevance, rest = np.split(position / self.spec.bound, [network.size, network.size + network.inputs])
         genes = dict(zip(SETTINGS, rest.tolist(), strict=True))
         chosen: dict[str, Any] = {}

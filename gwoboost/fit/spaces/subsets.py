@@ -22,7 +22,9 @@ BUDGET = SearchSpec(population=100, iterations=60, bound=1.0)
 OFF = 0.4  # an input is off while its coordinate is this near the origin, to which wolves are drawn
 PRICE = 2.0  # of each input kept, in log evidence
 LOG_SCALE, LOG_NOISE = (-3.0, 1.0), (-7.0, 1.0)  # the two last coordinates
-MOST_ROWS, MOST_INPUTS, SCREENED_INPUTS = 300, 100, 60
+MOST_ROWS = 300
+MOST_INPUTS = 100
+SCREENED_INPUTS = 60
 SCREENING_STEP = 0.3
 
 
@@ -50,11 +52,17 @@ class Subsets(Objective):
         candidates[0] |= not candidates.any()
         x, y = sample.x[:, candidates], sample.y
         inputs, owners = np.unique(owners[candidates], return_inverse=True)
-        encoder, standard = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5)), np.zeros(x.shape)
+        encoder = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5))
+        standard = np.zeros(x.shape)
         standard[:, encoder.columns] = encoder.encode(x)[:, : len(encoder.columns)]
         x = standard / np.sqrt(np.bincount(owners))[owners]  # a category's columns count as one input
         return cls(
-            x.astype(np.float32), (y - y.mean()) / (y.std() or 1), owners, inputs, required, len(slices) > MOST_INPUTS
+            x=x.astype(np.float32),
+            y=(y - y.mean()) / (y.std() or 1),
+            owners=owners,
+            inputs=inputs,
+            required=required,
+            screened=len(slices) > MOST_INPUTS,
         )
 
     def first_pack(self, rng: np.random.Generator) -> ndarray:
@@ -77,7 +85,8 @@ class Subsets(Objective):
         """As a variance, so that it is positive: exp(2 × (negative log evidence + price) / rows)."""
         from scipy.linalg import lapack
 
-        relevance, rows = self._relevance(position), len(self.y)
+        relevance = self._relevance(position)
+        rows = len(self.y)
         scale, noise = (
             math.exp(np.interp(gene, (-1, 1), ends))
             for gene, ends in zip(position[-2:], (LOG_SCALE, LOG_NOISE), strict=True)

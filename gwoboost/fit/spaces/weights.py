@@ -40,7 +40,13 @@ class WeightSpace(Space):
         if not share and settings.search.fitness == "validation":
             share = BPSpec.validation
         learner = Learner.of(settings.bp, problem.x, problem.y)
-        return cls(learner, problem.stopping_fold(share), settings.search, settings.members, problem.seed)
+        return cls(
+            learner,
+            fold=problem.stopping_fold(share),
+            spec=settings.search,
+            members=settings.members,
+            seed=problem.seed,
+        )
 
     @classmethod
     def meaning(cls, settings: Settings) -> dict[str, str]:
@@ -70,7 +76,8 @@ class WeightSpace(Space):
         return [NetworkPlan(design, best) for design in islice(cycle(self.members), count)]
 
     def score(self, positions: ndarray) -> list[Score]:
-        learner, scores = self.learner, []
+        learner = self.learner
+        scores = []
         training = learner.training(self.fold, spec=replace(learner.spec, epochs=self.spec.epochs))
         scored = learner.rows[self.fold.held] if self._scores_held_rows else learner.rows
         rng = stream(self.seed, "fitness")

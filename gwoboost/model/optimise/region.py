@@ -36,7 +36,8 @@ class Region:
         low, high = np.array([item.low for item in numeric]), np.array([item.high for item in numeric])
         lows = np.append(low, [-np.inf] * len(targets))
         reader = RuleReader([*names, *targets], lows, np.append(high - low, list(targets.values())), categories)
-        choices, rules = {name: list(values) for name, values in categories.items()}, []
+        choices = {name: list(values) for name, values in categories.items()}
+        rules = []
         for text in texts:
             if allowed := reader.category_rule(text):
                 choices[allowed[0]] = [value for value in choices[allowed[0]] if value in allowed[1]]
@@ -55,7 +56,12 @@ class Region:
         low, high = np.maximum(low, least), np.minimum(high, most)
         low, high = np.where(whole, np.ceil(low), low), np.where(whole, np.floor(high), high)
         region = cls(
-            names, low, high, whole, choices, [rule for rule in rules if not any(rule is bound for bound in bounds)]
+            names,
+            low,
+            high,
+            whole,
+            choices,
+            rules=[rule for rule in rules if not any(rule is bound for bound in bounds)],
         )
         if not all(choices.values()) or not region._is_possible():
             raise UserError("optimise.impossible", rules=listing(texts, joint="semicolon"))
@@ -88,7 +94,8 @@ class Region:
         x = self._projected(x.clip(self.low, self.high), free)
         tied = np.any([rule.factors != 0 for rule in self._input_rules] or [np.zeros_like(free)], axis=0)
         for j in np.flatnonzero(self.whole & tied & free):
-            x[:, j], free[j] = x[:, j].round(), False
+            x[:, j] = x[:, j].round()
+            free[j] = False
             x = self._projected(x, free)
         return np.where(self.whole, x.round(), x)
 

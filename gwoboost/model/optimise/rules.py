@@ -42,7 +42,8 @@ class RuleReader:
         name = match and _spellings(list(self.categories)).get(match[1])
         if not (match and name):
             return None
-        known, written = self.categories[name], re.split("[=＝≠]", text)[-1].strip(" '\"")
+        known = self.categories[name]
+        written = re.split("[=＝≠]", text)[-1].strip(" '\"")
         value = written if written in known else key(written)
         if value not in known:
             raise UserError("optimise.no_category", rule=text, name=name, hint=suggest(value, known))

@@ -16,7 +16,8 @@ from ..model import Model, TargetModel
 from .region import Region
 
 RESTARTS = 4
-WIDE, CLOSE = SearchSpec(population=60, iterations=15), SearchSpec(population=40, iterations=10)
+WIDE = SearchSpec(population=60, iterations=15)
+CLOSE = SearchSpec(population=40, iterations=10)
 CLOSE_RADII = (0.5, 0.15, 0.04)  # GWO is drawn to the origin, so each closer search puts the best point there
 DISTINCT = 0.15  # of some input's range
 INFEASIBLE = 1e200  # any point that keeps the rules beats any that does not
@@ -54,7 +55,8 @@ class InputSearch:
         return self._frame(np.array(picked))
 
     def _search(self, centre: ndarray, radius: float, spec: SearchSpec, rng: np.random.Generator) -> ndarray:
-        start, scale = len(self.tried), radius / spec.bound * 1.1  # a little past the ends, where optima often lie
+        start = len(self.tried)
+        scale = radius / spec.bound * 1.1  # a little past the ends, where optima often lie
         pack = rng.uniform(-spec.bound, spec.bound, (spec.population, len(centre)))
         pack[0] = 0
         search(GreyWolf, lambda positions: self._fitness(centre + scale * positions), pack, spec, rng)
@@ -62,11 +64,14 @@ class InputSearch:
         return points[fitness.argmin()]
 
     def _fitness(self, points: ndarray) -> ndarray:
-        region, rows = self.region, np.arange(len(points))
-        frame, parts = self._frame(points), self.model.targets
+        region = self.region
+        rows = np.arange(len(points))
+        frame = self._frame(points)
+        parts = self.model.targets
         predicted = [part.predict(frame, rows) if self._matters(part) else np.zeros(len(rows)) for part in parts]
         numbers = np.column_stack([*(frame[name] for name in region.names), *predicted])
-        spans, scales = region.high - region.low, self._spreads
+        spans = region.high - region.low
+        scales = self._spreads
         breach = region.breach(numbers, np.append(np.where(spans > 0, spans, 1), scales))
         if self.within_domain and self.target.domain:
             breach += np.maximum(self.target.domain.distance(self.target.schema.encode(frame, rows)) - 1, 0)
@@ -88,7 +93,8 @@ class InputSearch:
         return part is self.target or any(rule.factors[column] for rule in self.region.rules)
 
     def _frame(self, points: ndarray) -> NamedArrays:
-        region, shares = self.region, (points.clip(-1, 1) + 1) / 2
+        region = self.region
+        shares = (points.clip(-1, 1) + 1) / 2
         count = len(region.names)
         frame = dict(
             zip(

@@ -46,21 +46,25 @@ def apply_model(model: Model, table: Table, steps: int = 0) -> Prediction:
     result = Prediction(timeline, np.zeros(size, bool), [], notes)
     _remark_on_cells(model, columns, result)
     for part in model.targets:
-        result.values[part.target], result.recursive[part.target] = np.full(size, np.nan), np.zeros(size, bool)
+        result.values[part.target] = np.full(size, np.nan)
+        result.recursive[part.target] = np.zeros(size, bool)
         filled = _with_forecasts(model, part, result) if model.series.lags else timeline
         _predict(model, part, filled.inputs(model.features, part.target), result)
     return result
 
 
 def _timeline(model: Model, table: Table, columns: dict[str, Column]) -> Timeline:
-    series, times = model.series, None
+    series = model.series
+    times = None
     if series.clock and series.time[0] in columns:
         times = TimeColumns([columns[name] for name in series.time]).times(series.day_first)
         if (times.dtype.kind == "M") == (series.clock.unit == "number"):
             raise UserError("predict.other_kind_of_time", name=listing(series.time))
     values = {name: _values(model, columns[name]) for name in [*model.features, *model.history]}
     groups = columns[series.group].categories if series.group else None
-    timeline = Timeline(series, values, np.arange(len(table.rows)), table.rows, times, groups).arranged()
+    timeline = Timeline(
+        series, columns=values, positions=np.arange(len(table.rows)), lines=table.rows, times=times, groups=groups
+    ).arranged()
     if not len(timeline.positions):
         raise UserError("predict.no_rows")
     if times is not None:
@@ -81,24 +85,26 @@ def _values(model: Model, column: Column) -> ndarray:
 
 def _extended(model: Model, timeline: Timeline, rows: int, steps: int) -> Timeline:
     """With rows added to each series, until it has `steps` past its last known target."""
-    series, whole = model.series, timeline
+    series = model.series
+    whole = timeline
     if not series.lags:
         raise UserError("predict.steps_need_lags")
     for span in timeline.spans:
-        last, unknown = span.stop - 1, np.isnan(timeline.columns[model.history[0]][span])
+        last = span.stop - 1
+        unknown = np.isnan(timeline.columns[model.history[0]][span])
         count = max(0, steps - int(unknown[::-1].argmin()))
         if count and series.known_ahead:
             raise UserError("predict.lacks_future", names=listing(series.known_ahead))
         spacing = max(1, np.gcd.reduce(np.diff(timeline.lines[span]), initial=0))
         whole += Timeline(
             series,
-            {name: blanks(values, count) for name, values in timeline.columns.items()},
-            rows + np.arange(count),
-            timeline.lines[last] + spacing * np.arange(1, count + 1),
-            series.clock.following(timeline.times[last], count)
+            columns={name: blanks(values, count) for name, values in timeline.columns.items()},
+            positions=rows + np.arange(count),
+            lines=timeline.lines[last] + spacing * np.arange(1, count + 1),
+            times=series.clock.following(timeline.times[last], count)
             if series.clock and timeline.times is not None
             else None,
-            None if timeline.groups is None else timeline.groups[[last] * count],
+            groups=None if timeline.groups is None else timeline.groups[[last] * count],
         )
         rows += count
     return whole.arranged()
@@ -117,8 +123,10 @@ def _remark_on_cells(model: Model, columns: dict[str, Column], result: Predictio
 
 def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Timeline:
     """The rows after each series' last known target, filled with forecasts and with the other inputs held."""
-    timeline, series = result.timeline, model.series
-    ticks, y = series.ticks(timeline.steps), timeline.columns[part.target]
+    timeline = result.timeline
+    series = model.series
+    ticks = series.ticks(timeline.steps)
+    y = timeline.columns[part.target]
     spans = [span for span in timeline.spans if np.isnan(y[span.stop - 1]) and not np.isnan(y[span]).all()]
     if not spans:
         return timeline
@@ -126,7 +134,8 @@ def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Time
     def last_known(values: ndarray) -> ndarray:
         return np.array([span.stop - 1 - absent(values[span])[::-1].argmin() for span in spans])
 
-    origins, ends = last_known(y), np.array([span.stop for span in spans])
+    origins = last_known(y)
+    ends = np.array([span.stop for span in spans])
     known_to = {name: last_known(timeline.columns[name]) for name in model.features if name not in series.known_ahead}
     known_for = {name: ticks[rows] - ticks[origins] for name, rows in known_to.items()}
     held = [name for name, rows in known_to.items() if (rows + series.horizon < ends - 1).any()]
@@ -147,9 +156,12 @@ def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Time
 
 def _predict(model: Model, part: TargetModel, frame: NamedArrays, result: Prediction) -> None:
     rows = result.timeline.positions
-    usable, any_input = np.ones(len(rows), bool), np.zeros(len(rows), bool)
+    usable = np.ones(len(rows), bool)
+    any_input = np.zeros(len(rows), bool)
     for item in part.schema.inputs:
-        column, missing, is_feature = frame[item.name], absent(frame[item.name]), item.name in model.features
+        column = frame[item.name]
+        missing = absent(frame[item.name])
+        is_feature = item.name in model.features
         any_input |= ~missing
         if is_feature:
             lagged = model.series.lags and item.name not in model.series.known_ahead

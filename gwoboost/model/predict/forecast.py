@@ -36,8 +36,11 @@ def forecast(
     Nothing after an origin is read, except the times and the columns known ahead. Another column is held at its value
     at the origin, or at the step after the origin that `known_for` gives it.
     """
-    series, y, at = timeline.series, timeline.columns[target], history_of(timeline, origins)
-    forecasts, ones = np.full((len(origins), steps), np.nan), np.ones(len(y))
+    series = timeline.series
+    y = timeline.columns[target]
+    at = history_of(timeline, origins)
+    forecasts = np.full((len(origins), steps), np.nan)
+    ones = np.ones(len(y))
     for step in range(1, steps + 1):
         frame = {
             name: forecasts[:, step - back - 1] if back < step else at(y, step - back)

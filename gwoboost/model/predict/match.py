@@ -32,7 +32,8 @@ def table_for(model: Model, spec: DataSpec) -> Table:
 
 def _refuse_shifted(model: Model, table: Table) -> None:
     """Without names, only the width and the values can show that the columns are not those of the training table."""
-    trained, found = model.read_options.letters, [column.letters for column in table.columns if column.present.any()]
+    trained = model.read_options.letters
+    found = [column.letters for column in table.columns if column.present.any()]
     if trained and not set(model.features) <= set(found) <= set(trained):
         raise UserError(
             "predict.other_width", found=listing(found), trained=listing(trained), inputs=listing(model.features)
@@ -45,10 +46,12 @@ def _refuse_shifted(model: Model, table: Table) -> None:
 
 
 def _share_in_range(model: Model, table: Table, shift: int) -> float:
-    by_index, shares = {column.index: column for column in table.columns}, []
+    by_index = {column.index: column for column in table.columns}
+    shares = []
     for item in model.targets[0].schema.inputs:
         if (own := table.named(item.name)) and item.categories is None:
-            column, margin = by_index.get(own.index + shift), (item.high - item.low) / 4
+            column = by_index.get(own.index + shift)
+            margin = (item.high - item.low) / 4
             if column is None or not column.present.any():
                 return 0.0
             values = column.numbers[column.present]

@@ -51,7 +51,8 @@ def write_predictions(path: Path, table: Table, rows: np.ndarray, model: Model, 
 
 def rows_to_write(table: Table, model: Model) -> np.ndarray:
     """From under the header and its units to the first blank row under the table's last."""
-    kinds, first = table.grid.kinds, table.rows[0]
+    kinds = table.grid.kinds
+    first = table.rows[0]
     inputs = [column.index for name in model.features if (column := table.named(name))]
     while table.header is not None and first - 1 > table.header and kinds[first - 1].any():
         if (kinds[first - 1, inputs] == WORD).any() and not (kinds[first - 1, inputs] == NUMBER).any():
@@ -81,7 +82,8 @@ def _note_column(result: Prediction) -> np.ndarray:
         text = str(message)
         for row in rows.tolist():
             by_row.setdefault(row, {})[text] = None
-    notes, joint = np.full(len(result.outside), "", object), str(say("common.semicolon"))
+    notes = np.full(len(result.outside), "", object)
+    joint = str(say("common.semicolon"))
     for row, texts in by_row.items():
         notes[row] = guard(joint.join(texts))
     return notes
@@ -89,10 +91,12 @@ def _note_column(result: Prediction) -> np.ndarray:
 
 def _own_cells(table: Table, rows: np.ndarray, as_workbook: bool) -> Iterator[list[Any]]:
     """The cells as the user wrote them. Only columns that hold text need a look at each cell."""
-    grid, indices = table.grid, [column.index for column in table.columns]
+    grid = table.grid
+    indices = [column.index for column in table.columns]
     kinds = grid.kinds[rows[0] : rows[-1] + 1]
     texts = [place for place, j in enumerate(indices) if (kinds[:, j] >= MISSING).any()]
-    whole, width = indices == list(range(len(indices))), indices[-1] + 1
+    whole = indices == list(range(len(indices)))
+    width = indices[-1] + 1
     for number, written in enumerate(islice(grid.written(), rows[0], rows[-1] + 1)):
         cells = list(written) if len(written) == width else [*written[:width], *[""] * (width - len(written))]
         cells = cells if whole else [cells[j] for j in indices]

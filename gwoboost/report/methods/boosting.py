@@ -23,7 +23,8 @@ def boosting_blocks(results: Results) -> Iterator[Block]:
     if ensembles(results):
         yield Paragraph(sentences(_boosting_text(results)))
     if found := boostings(results, ensembles(results, "adaboost")):
-        settings, votes = found[0].settings, not all(boosting.equal_votes for boosting in found)
+        settings = found[0].settings
+        votes = not all(boosting.equal_votes for boosting in found)
         ratio = (
             r"\frac{\epsilon_k}{1 - \epsilon_k}"
             if settings["rule"] == "r2"
@@ -38,7 +39,7 @@ def boosting_blocks(results: Results) -> Iterator[Block]:
             say("method.vote_symbol") if votes else "",
             say("method.no_vote") if settings["rule"] == "r2" else "",
         ]
-        yield Paragraph(sentences([say("method.boosting_symbols", loss=loss), *remarks]), False)
+        yield Paragraph(sentences([say("method.boosting_symbols", loss=loss), *remarks]), indented=False)
 
 
 def _boosting_text(results: Results) -> Iterator[Message]:
@@ -56,7 +57,8 @@ def _boosting_text(results: Results) -> Iterator[Message]:
 
 def _ensemble_text(results: Results, methods: list[str]) -> Iterator[Message]:
     found = boostings(results, methods)
-    settings, learners = found[0].settings, span(len(boosting.rounds) for boosting in found)
+    settings = found[0].settings
+    learners = span(len(boosting.rounds) for boosting in found)
     counts = {"learners": learners, "count": max(len(boosting.rounds) for boosting in found)}
     if not found[0].adaptive:
         rows = say("method.bootstrapped" if settings["sampling"] == "resample" else "method.equal_weights")

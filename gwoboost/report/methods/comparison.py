@@ -26,7 +26,7 @@ def metric_blocks(results: Results) -> Iterator[Block]:
     yield Paragraph(say("method.metrics_equation"))
     yield from (Equation(METRICS[name].tex) for name in tabled(results.spectra) if is_defined(name))
     symbols = [say("method.metric_symbols"), say("method.rpd_symbols") if results.spectra else ""]
-    yield Paragraph(sentences(symbols), False)
+    yield Paragraph(sentences(symbols), indented=False)
 
 
 def comparison_text(results: Results) -> Iterator[Message]:
@@ -47,7 +47,8 @@ def comparison_text(results: Results) -> Iterator[Message]:
 
 
 def _interval_text(results: Results, level: float) -> Message:
-    main, trials = results.config.main_method, every_trial(results)
+    main = results.config.main_method
+    trials = every_trial(results)
     found = [calibration for trial in trials if (calibration := trial.outcomes[main].calibration)]
     if not found:
         return say("method.split_interval", level=100 * level, rows=span(t.sizes["calibration"] for t in trials))
@@ -79,5 +80,6 @@ def baseline_blocks(reports: list[TargetReport]) -> Iterator[Block]:
                 )
         header = [say(f"label.{name}") for name in ("method", "setting", "tried", "chosen", "times")]
         every = [tuning for trial in report.fits for name in tunings if (tuning := trial.outcomes[name].tuning)]
-        folds, most = span(each.folds for each in every), max(each.rows for each in every)
-        yield ReportTable(report.caption("tuning", folds=folds, rows=most), header, rows, 3)
+        folds = span(each.folds for each in every)
+        most = max(each.rows for each in every)
+        yield ReportTable(report.caption("tuning", folds=folds, rows=most), header, rows, text_columns=3)

@@ -13,7 +13,8 @@ NAMED_INPUTS = 16
 
 
 def inputs_text(results: Results) -> Iterator[Message]:
-    record, data = results.folder.record, results.config.data
+    record = results.folder.record
+    data = results.config.data
     never_varied = set.intersection(*(set(trial.constant) for trial in every_trial(results)))
     features = [name for name in record.features if name not in never_varied]
     inputs: list[object] = [*_bare(features)]

@@ -19,7 +19,8 @@ def _shown_method(results: Results) -> str:
 
 def flowchart(results: Results, fonts: Fonts) -> Picture:
     name = _shown_method(results)
-    method, steps = results.config.networks[name], {"split": 0, "scale": 0}  # with how many steps back each returns
+    method = results.config.networks[name]
+    steps = {"split": 0, "scale": 0}  # with how many steps back each returns
     if method.optimiser in searches_that_ran(results):
         steps |= {"select": 0} if results.config.data.select else {}
         steps |= {"start": 0, "score": 0, "move": 1}
@@ -34,7 +35,8 @@ def flowchart(results: Results, fonts: Fonts) -> Picture:
 
 
 def network_diagram(results: Results, fonts: Fonts) -> Iterator[Picture]:
-    name, trial = _shown_method(results), every_trial(results)[0]
+    name = _shown_method(results)
+    trial = every_trial(results)[0]
     if details := trial.outcomes[name].details:
         hidden = list(details.networks[0].design["hidden"])
         names = [fonts.label("input_layer"), *(fonts.label("hidden_layer", units=units) for units in hidden)]

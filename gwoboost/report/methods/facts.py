@@ -31,8 +31,10 @@ def shared(designs: list[Design]) -> Design:
 
 def settings_of(results: Results, methods: list[str]) -> Design:
     """What the methods' networks share, with what `auto` made of each split's rows as a range or a rule."""
-    designs, config = designs_of(results, methods), results.config
-    common, networks = shared(designs), [config.networks[name] for name in methods]
+    designs = designs_of(results, methods)
+    config = results.config
+    common = shared(designs)
+    networks = [config.networks[name] for name in methods]
     if config.boost.members and any(network.ensemble for network in networks):
         return common
     if config.bp.hidden == "auto" and all(len(design["hidden"]) == 1 for design in designs):

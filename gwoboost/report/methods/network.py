@@ -41,7 +41,7 @@ def network_blocks(results: Results) -> Iterator[Block]:
     one_layer = all(len(design["hidden"]) == 1 for design in designs)
     yield Equation(ONE_LAYER if one_layer else LAYERS)
     symbols = say("method.one_layer_symbols" if one_layer else "method.layers_symbols")
-    yield Paragraph(sentences([symbols, say("method.prediction_equation")]), False)
+    yield Paragraph(sentences([symbols, say("method.prediction_equation")]), indented=False)
     yield from _prediction_blocks(designs, is_series=bool(results.config.data.lags))
 
 
@@ -54,7 +54,7 @@ def _prediction_blocks(designs: list[Design], is_series: bool) -> Iterator[Block
     if False in logs:
         yield Equation(rf"\hat{{y}} = {level}{value}")
     if len(logs) > 1:
-        yield Paragraph(say("method.log_equation"), False)
+        yield Paragraph(say("method.log_equation"), indented=False)
     if True in logs:
         yield Equation(rf"\hat{{y}} = {level}\exp\left({value}\right)")
     symbols = [say("method.prediction_symbols")]
@@ -66,7 +66,7 @@ def _prediction_blocks(designs: list[Design], is_series: bool) -> Iterator[Block
         symbols.append(say("method.log_symbols"))
     if is_series:
         symbols.append(say("method.level_symbols"))
-    yield Paragraph(sentences(symbols), False)
+    yield Paragraph(sentences(symbols), indented=False)
 
 
 def _network_text(results: Results) -> Iterator[Message]:

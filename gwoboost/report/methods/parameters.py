@@ -51,4 +51,4 @@ def parameter_table(results: Results) -> Iterator[ReportTable]:
         if value
     ]
     if rows:
-        yield ReportTable(Caption.of("settings"), [say("label.setting"), say("label.value")], rows, 2)
+        yield ReportTable(Caption.of("settings"), [say("label.setting"), say("label.value")], rows, text_columns=2)

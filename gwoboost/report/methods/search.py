@@ -50,7 +50,7 @@ def search_blocks(results: Results) -> Iterator[Block]:
             r"Y_k = X_k - \left(2 a r_1 - a\right) \left|2 r_2 X_k - X\right|, \quad k = \alpha, \beta, \delta"
         )
         yield Equation(r"X\left(t + 1\right) = \frac{Y_\alpha + Y_\beta + Y_\delta}{3}, \quad " + SCHEDULES["linear"])
-        yield Paragraph(say("method.wolves_symbols"), False)
+        yield Paragraph(say("method.wolves_symbols"), indented=False)
     for schedule in list(SCHEDULES)[1:]:
         if names := [name for name, found in searches.items() if (found.variant or {}).get("schedule") == schedule]:
             yield from (
@@ -60,11 +60,12 @@ def search_blocks(results: Results) -> Iterator[Block]:
     if searches:
         left_out = next(iter(searches.values())).space == "relevance"
         yield from (Paragraph(say("method.fitness_equation")), Equation(LEFT_OUT_FITNESS if left_out else FITNESS))
-        yield Paragraph(say("method.left_out_symbols" if left_out else "method.fitness_symbols"), False)
+        yield Paragraph(say("method.left_out_symbols" if left_out else "method.fitness_symbols"), indented=False)
 
 
 def _search_text(results: Results) -> Iterator[Message]:
-    searches, config = searches_that_ran(results), results.config
+    searches = searches_that_ran(results)
+    config = results.config
     if searches:
         first = next(iter(searches.values()))
         population, iterations = first.settings["population"], first.settings["iterations"]
@@ -83,7 +84,8 @@ def _search_text(results: Results) -> Iterator[Message]:
         yield from details_text({name: dict(search) for name, search in searches.items()})
     selections = [found for trial in every_trial(results) for found in trial.selections.values()]
     if selections:
-        facts, rows = selections[0].facts, span(found.facts["rows"] for found in selections)
+        facts = selections[0].facts
+        rows = span(found.facts["rows"] for found in selections)
         yield say("method.selection", evaluations=facts["evaluations"], rows=rows, price=facts["price"])
         if facts["screened"]:
             yield say("method.screened", count=facts["candidates"])

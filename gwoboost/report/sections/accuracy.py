@@ -18,7 +18,8 @@ LISTED_ROWS, DRAWN_ROWS, POINTS, RIVALS, LISTED_STEPS = 30, 1000, 2000, 3, 6
 
 
 def accuracy_blocks(report: TargetReport) -> Iterator[Block]:
-    results, rows = report.results, _TestRows(report)
+    results = report.results
+    rows = _TestRows(report)
     yield from (metric_table(report, part, title) for part in ("test", "train"))
     if results.against_main(report.target):
         yield tests_table(report, title)
@@ -37,7 +38,9 @@ class _TestRows:
     """The first seed's, in the order of time or else of the table."""
 
     def __init__(self, report: TargetReport) -> None:
-        self.report, self.label, part = report, report.fonts.label, report.first.parts["test"]
+        self.report = report
+        self.label = report.fonts.label
+        part = report.first.parts["test"]
         timed = part.times is not None and len(np.unique(part.times)) == len(part.times)  # several series repeat them
         self.order = np.argsort(part.times if timed and part.times is not None else part.rows, kind="stable")
         self.numbers, self.actual = part.rows[self.order], part.actual[self.order]
@@ -54,7 +57,8 @@ class _TestRows:
         return self.report.line(method, self.x, values[:DRAWN_ROWS], kind)
 
     def table(self) -> ReportTable:
-        report, size = self.report, abs(self.actual)
+        report = self.report
+        size = abs(self.actual)
         shares = 100 * self.error / np.where(size > NEAR_ZERO * size.mean(), size, np.nan)
         percents = [numeral(share, "z.2f").replace("nan", UNDEFINED) for share in shares]
         values = column([*self.actual, *(self.actual + self.error), *self.error], like=self.actual)
@@ -68,7 +72,8 @@ class _TestRows:
         return ReportTable(report.caption("rows", largest=number(abs(self.error).max(), report.unit)), header, rows)
 
     def predictions(self) -> Iterator[Picture]:
-        report, errors = self.report, mean_rmse(self.report.results, self.report.target)
+        report = self.report
+        errors = mean_rmse(self.report.results, self.report.target)
         actual = Trace("line", self.label("actual"), self.x, self.actual[:DRAWN_ROWS])
         own = [actual, self._line(report.main, self.predicted(report.main))]
         bounds = report.first.outcomes[report.main].predicted["test"]
@@ -82,11 +87,12 @@ class _TestRows:
         cut = say("note.best_rivals", count=RIVALS) if len(rivals) > RIVALS else ""
         rmse = number(report.first.outcomes[report.main].metrics["test"]["rmse"], report.unit)
         return report.picture(
-            "predictions", panels, 1, 4.8, shown=self.shown, cut=cut, rmse=rmse, rows=len(self.actual)
+            "predictions", panels, columns=1, height=4.8, shown=self.shown, cut=cut, rmse=rmse, rows=len(self.actual)
         )
 
     def errors(self) -> Iterator[Picture]:
-        report, axis = self.report, self.report.axis("error")
+        report = self.report
+        axis = self.report.axis("error")
         rounded = np.round(self.error, 12 - int(np.log10(abs(self.actual).max() or 1)))  # noise cannot be binned
         counts, edges = np.histogram(rounded, int(np.clip(len(rounded) ** 0.5 * 1.5, 5, 40)))
         histogram = report.line(report.main, (edges[1:] + edges[:-1]) / 2, counts, "histogram")
@@ -98,7 +104,8 @@ class _TestRows:
         return report.picture("errors", panels, shown=self.shown, bias=bias, largest=largest)
 
     def learners(self) -> Iterator[Picture]:
-        report, details = self.report, self.report.first.outcomes[self.report.main].details
+        report = self.report
+        details = self.report.first.outcomes[self.report.main].details
         if details and details.boosting and not report.results.config.split.folds:
             theirs = details.boosting.member_error[self.order]
             members = Trace("line", self.label("members_mean"), self.x, theirs[:DRAWN_ROWS])
@@ -110,22 +117,33 @@ class _TestRows:
 
 
 def _scatter(report: TargetReport) -> Iterator[Picture]:
-    panels, outcome, fonts = [], report.first.outcomes[report.main], report.fonts
+    panels = []
+    outcome = report.first.outcomes[report.main]
+    fonts = report.fonts
     for part in ("test",) if report.results.config.split.folds else ("train", "test"):
-        actual, predicted = report.first.parts[part].actual, outcome.predicted[part].values
-        step, ends = -(-len(actual) // POINTS), np.array([actual.min(), actual.max()])
+        actual = report.first.parts[part].actual
+        predicted = outcome.predicted[part].values
+        step = -(-len(actual) // POINTS)
+        ends = np.array([actual.min(), actual.max()])
         traces = [report.line(report.main, actual[::step], predicted[::step], "points")]
         traces.append(Trace("guide", fonts.label("diagonal"), ends, ends))
-        heading, scores = fonts.label(part), measure(actual, predicted, 1)
+        heading = fonts.label(part)
+        scores = measure(actual, predicted, 1)
         if np.ptp(actual):
             slope = np.cov(actual, predicted)[0, 1] / actual.var(ddof=1)
             traces.append(
-                Trace("guide", fonts.label("fitted_line"), ends, predicted.mean() + slope * (ends - actual.mean()), 0)
+                Trace(
+                    "guide",
+                    fonts.label("fitted_line"),
+                    ends,
+                    predicted.mean() + slope * (ends - actual.mean()),
+                    style=0,
+                )
             )
             heading = fonts.label("scatter_title", part=heading, r2=number(scores["r2"]), slope=number(slope))
         panels.append(Panel(report.axis("actual_of"), report.axis("predicted_of"), traces, heading))
     thinned = say("note.thinned", most=POINTS) if any(len(p.rows) > POINTS for p in report.first.parts.values()) else ""
-    return report.picture("scatter", panels, 2, 7, r2=number(scores["r2"]), thinned=thinned)
+    return report.picture("scatter", panels, columns=2, height=7, r2=number(scores["r2"]), thinned=thinned)
 
 
 def _seeds(report: TargetReport) -> Iterator[Picture]:
@@ -134,7 +152,7 @@ def _seeds(report: TargetReport) -> Iterator[Picture]:
     traces = [report.line(method, results.seeds, values, "box") for method, values in errors.items()]
     ends = extent(errors[report.main].min(), errors[report.main].max(), report.unit)
     panel = Panel(report.axis("test_rmse"), "", traces)
-    return report.picture("seeds", [panel], 1, 2 + 0.75 * len(traces), **ends)
+    return report.picture("seeds", [panel], columns=1, height=2 + 0.75 * len(traces), **ends)
 
 
 def _horizons(report: TargetReport) -> Iterator[Block]:
@@ -149,7 +167,8 @@ def _horizons(report: TargetReport) -> Iterator[Block]:
     columns = [column(errors[step]) for step in steps]
     bold = {cell for j, texts in enumerate(columns) for cell in best_cells(j + 1, texts, errors[steps[j]].to_numpy())}
     header: list[Text] = [say("label.method"), *(say("label.steps", steps=int(step)) for step in steps)]
-    last, counts = (number(errors.loc[report.main, steps[-1]], report.unit), report.first.horizons[report.main].counts)
+    last = number(errors.loc[report.main, steps[-1]], report.unit)
+    counts = report.first.horizons[report.main].counts
     cycle = say("note.cycle", steps=report.first.cycle) if report.first.cycle else ""
     facts = {
         "counts": span(counts[counts > 0]),

@@ -11,7 +11,8 @@ from ..blocks import Block, Caption, Chart, Panel, Paragraph, Picture, ReportTab
 from ..naming import column, extent, with_unit
 from ..target import TargetReport
 
-LISTED_COLUMNS, CELLS = 25, 14
+LISTED_COLUMNS = 25
+CELLS = 14
 
 
 def data_blocks(report: TargetReport, description: Description) -> Iterator[Block]:
@@ -48,11 +49,9 @@ def _points_in_line(rows: list[list]) -> list[list]:
 
 
 def _correlation(report: TargetReport, description: Description) -> Iterator[Picture]:
-    names, fonts, inputs = (
-        description.correlated,
-        report.fonts,
-        len(description.correlated) - len(report.results.trials),
-    )
+    names = description.correlated
+    fonts = report.fonts
+    inputs = len(description.correlated) - len(report.results.trials)
     with_target = description.correlation[names.index(report.target), :inputs]
     if np.isnan(with_target).all():
         return
@@ -60,7 +59,7 @@ def _correlation(report: TargetReport, description: Description) -> Iterator[Pic
     labels = np.array([report.input_label(name, number) for number, name in enumerate(names)], object)
     panels = [Panel("", "", [Trace("heat", fonts.label("pearson"), labels, description.correlation)])]
     if inputs > 2 * LISTED_COLUMNS:  # the target's own row is too thin to see
-        along = Trace("guide", "", np.arange(1, inputs + 1), with_target, 0)
+        along = Trace("guide", "", np.arange(1, inputs + 1), with_target, style=0)
         panels.append(Panel(fonts.label("input_number"), fonts.label("pearson"), [along], labels[inputs]))
     facts = {"input": split_unit(names[closest])[0], "r": column([with_target[closest]], digits=3)[0]}
     height = 7 if len(panels) > 1 else min(13, 5 + 8 * len(names) / CELLS)

@@ -12,7 +12,9 @@ from ..blocks import Block, Panel, Picture, Trace
 from ..naming import extent, input_title, number
 from ..target import TargetReport
 
-INPUTS, NAMED_INPUTS, POINTS = 15, 30, 600
+INPUTS = 15
+NAMED_INPUTS = 30
+POINTS = 600
 NOISE = 1e-9  # of the target's SD; below it, no input moved any prediction
 
 
@@ -43,17 +45,21 @@ def _selection(report: TargetReport) -> Iterator[Picture]:
     kept = pd.DataFrame([selection.kept for selection in found if selection])
     if kept.empty:
         return
-    names, shares, label = tuple(kept), 100 * kept.mean().to_numpy(float), report.fonts.label
+    names = tuple(kept)
+    shares = 100 * kept.mean().to_numpy(float)
+    label = report.fonts.label
     if len(names) <= NAMED_INPUTS:
         trace = report.line(report.main, _labels(report, names, np.arange(len(names))), shares, "bars")
-        panel, height = Panel(label("kept"), "", [trace]), 2 + 0.42 * len(names)
+        panel = Panel(label("kept"), "", [trace])
+        height = 2 + 0.42 * len(names)
     else:  # along the axis of a spectrum, where its columns are named by it
         numbers = [re.findall(r"\d+\.?\d*", name) for name in names]
         named = report.results.spectra and all(len(each) == 1 for each in numbers)
         x = np.array(numbers, float).ravel() if named else np.arange(1, len(names) + 1)
         trace = report.line(report.main, x, shares, "stems")
-        panel, height = Panel(label("band_position" if named else "input_number"), label("kept"), [trace]), 5.5
-    yield from report.picture("selection", [panel], 1, height, kept=shares.sum() / 100, total=len(names))
+        panel = Panel(label("band_position" if named else "input_number"), label("kept"), [trace])
+        height = 5.5
+    yield from report.picture("selection", [panel], columns=1, height=height, kept=shares.sum() / 100, total=len(names))
 
 
 def _importance(report: TargetReport) -> Iterator[Picture]:
@@ -66,11 +72,14 @@ def _importance(report: TargetReport) -> Iterator[Picture]:
     if found[0].shap is not None:
         measures = {"mean_shap": np.array([each.shap for each in found])} | measures
     leading = _leading(next(iter(measures.values())).mean(axis=0))
-    labels, panels = _labels(report, found[0].features, leading), []
+    labels = _labels(report, found[0].features, leading)
+    panels = []
     for name, values in measures.items():
         spread = values.std(axis=0, ddof=1)[leading] if len(found) > 1 else None
         panels.append(
-            Panel(report.axis(name), "", [Trace("bars", "", labels, values.mean(axis=0)[leading], 0, spread)])
+            Panel(
+                report.axis(name), "", [Trace("bars", "", labels, values.mean(axis=0)[leading], style=0, margin=spread)]
+            )
         )
     facts = {
         "leaders": listed(_name(found[0].features[place]) for place in leading[:3]),
@@ -80,7 +89,7 @@ def _importance(report: TargetReport) -> Iterator[Picture]:
         if len(found[0].features) > len(leading)
         else "",
     }
-    yield from report.picture("importance", panels, 2, 2.2 + 0.42 * len(leading), **facts)
+    yield from report.picture("importance", panels, columns=2, height=2.2 + 0.42 * len(leading), **facts)
 
 
 def _beeswarm(report: TargetReport) -> Iterator[Picture]:
@@ -88,7 +97,8 @@ def _beeswarm(report: TargetReport) -> Iterator[Picture]:
     if not (shap and importance):
         return
     leading = _leading(abs(shap.values).mean(axis=0))
-    values, inputs = shap.values[:POINTS, leading].T, pd.DataFrame(shap.inputs[:POINTS, leading])
+    values = shap.values[:POINTS, leading].T
+    inputs = pd.DataFrame(shap.inputs[:POINTS, leading])
     ranks = ((inputs.rank() - 0.5) / inputs.count()).to_numpy().T
     trace = Trace(
         "swarm", report.fonts.label("input_rank"), _labels(report, importance.features, leading), values, z=ranks
@@ -98,7 +108,7 @@ def _beeswarm(report: TargetReport) -> Iterator[Picture]:
     facts["grey"] = say("note.grey") if np.isnan(ranks).any() else ""
     panel = Panel(report.axis("shap"), "", [trace])
     yield from report.picture(
-        "shap", [panel], 1, max(4.5, 2 + 0.6 * len(leading)), rows=values.shape[1], how=how, **facts
+        "shap", [panel], columns=1, height=max(4.5, 2 + 0.6 * len(leading)), rows=values.shape[1], how=how, **facts
     )
 
 
@@ -107,26 +117,31 @@ def _input_axis(report: TargetReport, name: str, number: int) -> str:
 
 
 def _dependence(report: TargetReport) -> Iterator[Picture]:
-    curves, panels = [found for found in report.first.dependences if len(found.features) == 1], []
+    curves = [found for found in report.first.dependences if len(found.features) == 1]
+    panels = []
     for place, curve in enumerate(curves):
-        values, axis = curve.values[0], _input_axis(report, curve.features[0], place)
+        values = curve.values[0]
+        axis = _input_axis(report, curve.features[0], place)
         if isinstance(values[0], str):
             names = np.array([report.fonts.name(str(value), f"#{n}") for n, value in enumerate(values, 1)], object)
-            panels.append(Panel(report.axis("predicted"), axis, [Trace("means", "", names, curve.predicted, 0)]))
+            panels.append(Panel(report.axis("predicted"), axis, [Trace("means", "", names, curve.predicted, style=0)]))
         else:
             panels.append(
-                Panel(axis, report.axis("predicted"), [Trace("line", "", np.array(values), curve.predicted, 0)])
+                Panel(axis, report.axis("predicted"), [Trace("line", "", np.array(values), curve.predicted, style=0)])
             )
     if curves:
         swing = number(np.ptp(curves[0].predicted), report.unit)
-        yield from report.picture("dependence", panels, 2, 4.5, leader=_name(curves[0].features[0]), swing=swing)
+        yield from report.picture(
+            "dependence", panels, columns=2, height=4.5, leader=_name(curves[0].features[0]), swing=swing
+        )
 
 
 def _contour(report: TargetReport) -> Iterator[Picture]:
     for pair in (found for found in report.first.dependences if len(found.features) == 2):
-        (x, y), axes = map(np.array, pair.values), [_input_axis(report, n, i) for i, n in enumerate(pair.features)]
+        x, y = map(np.array, pair.values)
+        axes = [_input_axis(report, n, i) for i, n in enumerate(pair.features)]
         if min(len(x), len(y)) > 1 and np.ptp(pair.predicted):
             trace = Trace("contour", report.axis("predicted"), x, y, z=pair.predicted)
             ends = extent(pair.predicted.min(), pair.predicted.max(), report.unit)
             facts = {"pair": listed(map(_name, pair.features)), **ends}
-            yield from report.picture("contour", [Panel(axes[0], axes[1], [trace])], 1, 7, **facts)
+            yield from report.picture("contour", [Panel(axes[0], axes[1], [trace])], columns=1, height=7, **facts)

@@ -24,7 +24,9 @@ def sweep_table(points: list[dict[str, Any]], keys: list[str], metric: str) -> R
         for point, mean, sd in zip(points, means, sds, strict=True)
     ]
     header: list[Text] = [*keys, say(f"label.mean_{metric}"), say("label.sd"), say("label.rank")]
-    return ReportTable(Caption(say("caption.sweep")), header, rows, len(keys), frozenset({(0, len(keys))}))
+    return ReportTable(
+        Caption(say("caption.sweep")), header, rows, text_columns=len(keys), bold=frozenset({(0, len(keys))})
+    )
 
 
 def recorded_sweep(sweep: Sweep) -> ReportTable:
@@ -36,5 +38,7 @@ def recorded_sweep(sweep: Sweep) -> ReportTable:
 def sweep_chart(scores: pd.DataFrame, keys: list[str], metric: str, fonts: Fonts) -> Chart:
     best = scores.sort_values("rank").head(DRAWN_POINTS).sort_index()
     names = np.array([", ".join(f"{key}={row[key]}" for key in keys) for row in best.to_dict("records")], object)
-    trace = Trace("means", "", names, best[f"{metric}_mean"].to_numpy(), 0, best[f"{metric}_sd"].to_numpy())
+    trace = Trace(
+        "means", "", names, best[f"{metric}_mean"].to_numpy(), style=0, margin=best[f"{metric}_sd"].to_numpy()
+    )
     return Chart("sweep", [Panel(fonts.label("sweep"), "", [trace])], height=2.3 + 0.55 * len(names))

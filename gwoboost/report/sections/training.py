@@ -20,7 +20,8 @@ def training_blocks(report: TargetReport) -> Iterator[Block]:
 
 
 def _convergence(report: TargetReport) -> Iterator[Picture]:
-    config, traces = report.results.config, []
+    config = report.results.config
+    traces = []
     for optimiser, search in report.first.searches.items():
         users = [name for name, method in config.networks.items() if method.optimiser == optimiser]
         if len(search.history):
@@ -30,15 +31,20 @@ def _convergence(report: TargetReport) -> Iterator[Picture]:
         shown = min(traces, key=lambda trace: trace.style or 0)
         first, last = column(shown.y[[0, -1]])
         panel = Panel(report.fonts.label("iteration"), report.fonts.label("fitness"), traces)
-        facts = {"searcher": shown.label, "first": first, "last": last, "population": config.search.population}
-        yield from report.picture("convergence", [panel], **facts)
+        population = config.search.population
+        yield from report.picture(
+            "convergence", [panel], searcher=shown.label, first=first, last=last, population=population
+        )
 
 
 def _epochs(report: TargetReport) -> Iterator[Picture]:
-    panels, label, outcomes = [], report.fonts.label, report.first.outcomes
+    panels = []
+    label = report.fonts.label
+    outcomes = report.first.outcomes
     for method in dict.fromkeys(name for name in ("bp", report.main) if name in outcomes):
         if details := outcomes[method].details:
-            epochs, (fitted, held) = np.arange(len(details.curve)), details.curve.T
+            epochs = np.arange(len(details.curve))
+            (fitted, held) = details.curve.T
             traces = [report.line(method, epochs, fitted)]
             traces += [Trace("line", label("validation"), epochs, held)] if np.isfinite(held).any() else []
             log = bool(np.nanmin(details.curve) > 0)
@@ -59,7 +65,8 @@ def _learners(report: TargetReport) -> Iterator[Picture]:
             for part, errors in zip(traces, mean.T, strict=True):
                 traces[part].append(report.line(method, counts + 1, errors))
     if traces["test"]:
-        shown, label = min(traces["test"], key=lambda trace: trace.style or 0), report.fonts.label
+        shown = min(traces["test"], key=lambda trace: trace.style or 0)
+        label = report.fonts.label
         first, last = (number(error, report.unit) for error in shown.y[[0, -1]])
         panels = [Panel(label("learners"), report.axis("rmse"), lines, label(part)) for part, lines in traces.items()]
         yield from report.picture("learners", panels, ensemble=shown.label, first=first, last=last, count=len(shown.x))
@@ -80,7 +87,8 @@ def _members(report: TargetReport) -> Iterator[ReportTable]:
         or not 1 < len(boosting.rounds) <= LISTED_LEARNERS
     ):
         return
-    whole, count = outcome.metrics["test"], len(boosting.rounds)
+    whole = outcome.metrics["test"]
+    count = len(boosting.rounds)
     columns: dict = {"learner": [*map(str, range(1, count + 1)), title(report.main)]}
     designs = [describe_network(network).items for network in outcome.details.networks]
     differing = [[part for part in design if not all(part in other for other in designs)] for design in designs]

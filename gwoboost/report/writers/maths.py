@@ -57,7 +57,8 @@ def word_equation(tex: str) -> str:
 
 def _row(nodes: Iterable[Element]) -> str:
     """Word puts what is summed inside the sum, where MathML puts it after."""
-    rest, parts = list(nodes), []
+    rest = list(nodes)
+    parts = []
     while rest:
         node = rest.pop(0)
         if node.tag in ("msubsup", "munderover") and node[0].text == "∑":

@@ -61,7 +61,8 @@ def _look(trace: Trace) -> dict[str, Any]:
         return {"color": "black", "marker": ".", "linewidth": 0.6}
     if trace.style == 0:
         return {"color": COLOURS[0], "marker": MARKERS[0], "linewidth": 1.2, "zorder": 2.5}
-    place, dashes = 1 + (trace.style - 1) % (len(COLOURS) - 1), DASHES[(trace.style - 1) % len(DASHES)]
+    place = 1 + (trace.style - 1) % (len(COLOURS) - 1)
+    dashes = DASHES[(trace.style - 1) % len(DASHES)]
     return {"color": COLOURS[place], "marker": MARKERS[place], "linestyle": dashes, "markerfacecolor": "white"}
 
 
@@ -70,7 +71,8 @@ def _colour(trace: Trace) -> str:
 
 
 def _line(axes: Axes, trace: Trace) -> None:
-    count, look = len(trace.x), _look(trace)
+    count = len(trace.x)
+    look = _look(trace)
     look |= {"linewidth": 0.7} if count > 150 and trace.style is not None else {}
     every = 1 if count <= 30 or (trace.style is None and count <= 110) else count // 20
     axes.plot(trace.x, trace.y, label=trace.label, markersize=3, markevery=every, **look)
@@ -101,7 +103,8 @@ def _points(axes: Axes, trace: Trace) -> None:
 
 
 def _box(axes: Axes, trace: Trace) -> None:
-    row, colour = len(axes.patches), _colour(trace)
+    row = len(axes.patches)
+    colour = _colour(trace)
     axes.boxplot(
         trace.y, positions=[row], widths=0.6, orientation="horizontal", showfliers=False, patch_artist=True,
         boxprops={"facecolor": (colour, 0.3)}, medianprops={"color": "black"},
@@ -142,7 +145,8 @@ def _heat(axes: Axes, trace: Trace) -> None:
     """Correlations, y, between the names in x."""
     image = axes.imshow(trace.y, "RdBu_r", vmin=-1, vmax=1, interpolation="none")
     axes.figure.colorbar(image, label=trace.label, shrink=0.7, aspect=30, ticks=[-1, -0.5, 0, 0.5, 1])
-    count, wide = len(trace.x), axes.figure.get_figwidth() > 4  # type: ignore[union-attr]
+    count = len(trace.x)
+    wide = axes.figure.get_figwidth() > 4  # type: ignore[union-attr]
     named = np.linspace(0, count - 1, count if count <= NAMED_CELLS / (2 - wide) + 2 else 9).round().astype(int)
     axes.set_xticks(named, trace.x[named], rotation=45, ha="right", rotation_mode="anchor")
     axes.set_yticks(named, trace.x[named])

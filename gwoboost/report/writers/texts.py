@@ -42,7 +42,8 @@ def _character(character: str) -> str:
     if character in _GREEK:
         name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
         return f"${{\\{name if character.islower() else name.capitalize()}}}$"
-    form, plain = unicodedata.decomposition(character), unicodedata.normalize("NFKC", character)
+    form = unicodedata.decomposition(character)
+    plain = unicodedata.normalize("NFKC", character)
     if form.startswith(("<sub>", "<super>")):
         return rf"\text{'sub' if form.startswith('<sub>') else 'super'}script{{{tex_text(plain)}}}"
     if is_chinese(character) or character in _ALWAYS_SET:

@@ -52,7 +52,8 @@ class _Writer:
 
     def __init__(self, document: Document, folder: Path) -> None:
         self.document, self.folder = document, folder
-        self.file, self.bookmarks = styled_file(document.language), count()
+        self.file = styled_file(document.language)
+        self.bookmarks = count()
 
     def add(self, xml: str) -> None:
         for element in parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"):
@@ -81,7 +82,8 @@ class _Writer:
         parts = []
         for kind, content in pieces(str(text)):
             if kind == "cite":
-                mark, raised = f"[{self.document.cited.index(content) + 1}]", self.document.language == "zh"
+                mark = f"[{self.document.cited.index(content) + 1}]"
+                raised = self.document.language == "zh"
                 parts.append(_run(mark, position="superscript") if raised else _run(f"\xa0{mark}"))
             elif kind == "reference":
                 parts.append(_field(rf"REF _Ref_{label.anchor} \h", str(label)))
@@ -92,7 +94,8 @@ class _Writer:
         return "".join(parts)
 
     def _number(self, label: Label) -> str:
-        sequence, mark = label.word.strip() or "Equation", next(self.bookmarks)  # as Word's own captions name it
+        sequence = label.word.strip() or "Equation"
+        mark = next(self.bookmarks)  # as Word's own captions name it
         number = _run(label.word + label.prefix) + _field(rf"SEQ {sequence} \* ARABIC", str(label.number))
         return f'<w:bookmarkStart w:id="{mark}" w:name="_Ref_{label.anchor}"/>{number}<w:bookmarkEnd w:id="{mark}"/>'
 
@@ -103,16 +106,19 @@ class _Writer:
         )
 
     def _picture(self, block: Picture) -> None:
-        path, width = self.folder / "figures" / f"{block.chart.name}.png", min(PAGE_CM, self.document.figure_width)
+        path = self.folder / "figures" / f"{block.chart.name}.png"
+        width = min(PAGE_CM, self.document.figure_width)
         shape = self.file.add_paragraph(style="Figure").add_run().add_picture(str(path), Cm(width))
         if shape.height > TALLEST:
-            shape.width, shape.height = shape.width * TALLEST // shape.height, TALLEST
+            shape.width = shape.width * TALLEST // shape.height
+            shape.height = TALLEST
         note = block.caption.note
         self.add(self._caption(block, KEEP if note else "") + (_paragraph("Note", self._rich(note)) if note else ""))
 
     def _table(self, table: ReportTable) -> str:
         """With three rules."""
-        characters, points = column_widths(table), font_points(table)
+        characters = column_widths(table)
+        points = font_points(table)
         widths = [Cm(PAGE_CM).twips * width // sum(characters) for width in characters]
         rows = []
         for number, row in enumerate([table.header, *table.rows], -1):

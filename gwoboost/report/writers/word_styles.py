@@ -37,9 +37,12 @@ def styled_file(language: str) -> Any:
     file.core_properties.author, file.core_properties.comments = "", ""
     for name, (points, alignment, before, after) in STYLES.items():
         style = file.styles[name] if name in file.styles else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        heading, shape = name.startswith(("Title", "Heading")), style.paragraph_format
+        heading = name.startswith(("Title", "Heading"))
+        shape = style.paragraph_format
         _set_font(style, points, heading, language)
-        shape.alignment, shape.space_before, shape.space_after = alignment, Pt(before), Pt(after)
+        shape.alignment = alignment
+        shape.space_before = Pt(before)
+        shape.space_after = Pt(after)
         shape.line_spacing = 1.25 if name == "Body Text" else 1
         for border in style.element.xpath("w:pPr/w:pBdr"):
             border.getparent().remove(border)
@@ -53,7 +56,9 @@ def styled_file(language: str) -> Any:
 
 def _set_font(style: Any, points: float, heading: bool, language: str) -> None:
     font = style.font
-    font.name, font.size, font.color.rgb = "Times New Roman", Pt(points), RGBColor(0, 0, 0)
+    font.name = "Times New Roman"
+    font.size = Pt(points)
+    font.color.rgb = RGBColor(0, 0, 0)
     font.bold = heading and language != "zh"  # 黑体 is heavy already
     fonts = style.element.rPr.rFonts
     for theme in [attribute for attribute in fonts.attrib if "theme" in attribute.lower()]:
