@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 from gwoboost.core.metrics import rmse
 from gwoboost.core.splitters.shuffled import Shuffled
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.experiment.analysis.stats import diebold_mariano, holm, paired_t
+from gwoboost.experiment.analysis.stats import diebold_mariano, holm, paired_t, wilcoxon_p
 from gwoboost.experiment.trial.intervals import half_width
 from gwoboost.fit.fitter import Fitter
 from gwoboost.fit.problem import Problem
@@ -43,6 +43,34 @@ def test_diebold_mariano_finds_the_known_variance_and_a_real_difference():
     found = diebold_mariano(losses + 0.2, 1)
     assert (found.high - found.mean) / 1.96 == pytest.approx(5 / np.sqrt(20_000), rel=0.12)  # σ / (1 - ρ) / √n
     assert found.p < 0.001
+
+
+@pytest.mark.parametrize(
+    ("rows", "memory", "horizon"), [(4, 0, 1), (12, 0.99, 1), (40, -0.5, 1), (90, 0.3, 7), (300, 0.8, 2), (900, 0, 1)]
+)
+def test_diebold_mariano_matches_a_scalar_loop(rows, memory, horizon):
+    losses = 0.2 + lfilter([1], [1, -memory], np.random.default_rng(1).normal(size=rows))
+
+    def covariance(values, lag):
+        return sum(values[t] * values[t - lag] for t in range(lag, len(values))) / len(values)
+
+    centred = losses - losses.mean()
+    rho = covariance(centred, 1) / covariance(centred, 0)
+    rho = min(rho + (1 + 3 * rho) / rows, 1 - 1 / rows)
+    whitened = [centred[t] - rho * centred[t - 1] for t in range(1, rows)]
+    remembered = next(k for k in range(rows) if covariance(centred, k + 1) < covariance(centred, 0) / rows**0.5)
+    bandwidth = min(rows - 1, max(horizon, 3 * remembered, 1 + 4 * ((rows - 1) / 100) ** (2 / 9)))
+    long_run = sum(max(0, 1 - abs(k) / bandwidth) * covariance(whitened, abs(k)) for k in range(-70, 71))
+    harvey = (rows + 1 - 2 * horizon + horizon * (horizon - 1) / rows) / rows
+    t = losses.mean() / np.sqrt(long_run / (1 - rho) ** 2 / rows) * harvey**0.5
+    freedom = max(1, min(1.5 * rows / bandwidth, rows * (1 - rho) / (1 + rho), rows - 1))
+    assert diebold_mariano(losses, horizon).p == pytest.approx(2 * stats.t.sf(abs(t), freedom))
+
+
+def test_two_differences_can_be_tested_and_one_cannot():
+    assert paired_t(DIFFERENCES[:2]).p == pytest.approx(stats.ttest_1samp(DIFFERENCES[:2], 0).pvalue)
+    assert np.isnan(paired_t(DIFFERENCES[:1]).p)
+    assert (wilcoxon_p(DIFFERENCES), wilcoxon_p(np.zeros(3))) == (stats.wilcoxon(DIFFERENCES[:-1]).pvalue, 1)
 
 
 def test_the_paired_t_and_holm_keep_their_size():
