@@ -13,7 +13,9 @@ from .train.spec import BPSpec
 RANK_KNOTS = 33
 BALANCED_LENGTH = 1.5  # of a typical row of inputs, however many there are
 SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
-NEAR, FAR = 0.5, 5  # training ranges, for how far an input is followed past its own
+# Under `tame`, in training ranges past either end:
+INPUT_MARGIN, OUTPUT_MARGIN = 0.25, 0.1  # how far the network follows its inputs, and how far its output goes
+NEAR, FAR = 0.5, 5  # how far the linear term follows them
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
 _empty = partial(np.empty, 0)
@@ -28,6 +30,7 @@ class Encoder:
     high: ndarray
     centre: ndarray
     spread: ndarray
+    limit: float | None = None  # on the size of u
     rank: float = 0.0  # how far u is blended toward its rank, which is interpolated from knots to levels
     knots: ndarray = field(default_factory=_empty)
     levels: ndarray = field(default_factory=_empty)
@@ -42,6 +45,8 @@ class Encoder:
         columns = np.flatnonzero(high > low)
         count = len(columns)
         self = cls(columns, low[columns], high[columns], centre=np.zeros(count), spread=np.ones(count))
+        if spec.tame:
+            self = replace(self, limit=1 + 2 * INPUT_MARGIN)
         if not count or not (spec.rank or spec.bins or spec.scaling != "minmax"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
@@ -74,7 +79,8 @@ class Encoder:
         return max(1, len(self.columns) + len(self.ramp_columns))
 
     def unit(self, x: ndarray) -> ndarray:
-        return (x[:, self.columns] - self.low) * (2 / (self.high - self.low)) - 1
+        unit = (x[:, self.columns] - self.low) * (2 / (self.high - self.low)) - 1
+        return unit.clip(-self.limit, self.limit, out=unit) if self.limit else unit
 
     def _blend(self, unit: ndarray) -> ndarray:
         if not self.rank:
@@ -98,41 +104,61 @@ class Encoder:
 
 @dataclass(frozen=True)
 class TargetScale:
-    """target = centre + spread × output + inputs · bypass, exponentiated if `log`."""
+    """target = centre + spread × output + inputs · bypass, exponentiated if `log`.
 
-    centre: float
-    spread: float
-    bypass: ndarray  # empty without one
-    log: bool
-    ceiling: float  # of the logarithm, so that an input far out of range cannot overflow
-    reach: ndarray = field(default_factory=lambda: np.empty((0, 0)))  # (2, inputs): limits on what the bypass sees
+    Under `tame` the network does not extrapolate, since a small one can overshoot wildly. Only the line does.
+    """
+
+    centre: float = 0.0
+    spread: float = 1.0
+    bypass: ndarray = field(default_factory=_empty)
+    log: bool = False
+    ceiling: float = 0.0  # of the logarithm, so that an input far out of range cannot overflow
+    reach: ndarray = field(default_factory=_empty)  # (2, inputs): limits on what the bypass sees
+    inner: ndarray = field(default_factory=_empty)  # (2, inputs): if given, the bypass sees only what lies past these
+    output_range: tuple[float, float] | None = None
 
     @classmethod
     def fit(cls, x: ndarray, y: ndarray, spec: BPSpec) -> "TargetScale":
         log = bool(spec.log_target and y.min() > 0)
-        ceiling = float(np.log(y.max()) + 1) if log else 0.0
-        self = cls(centre=0.0, spread=1.0, bypass=np.empty(0), log=log, ceiling=ceiling)
-        if spec.bypass:
+        fitted = np.log(y) if log else y
+        self = cls(log=log, ceiling=float(fitted.max() + 1) if log else 0.0)
+        if spec.bypass or spec.tame:
             step = -(-len(x) // SAMPLE_ROWS)
-            self = replace(self, bypass=ridge(x[::step], self.scale(x[::step], y[::step])).slopes)
-            if spec.tame:
-                self = replace(self, reach=bypass_reach(x, np.log(y) if log else y, log))
+            self = replace(self, bypass=ridge(x[::step], fitted[::step]).slopes)
+        if spec.tame:
+            self = replace(self, reach=bypass_reach(x, fitted, log))
+        if spec.tame and not spec.bypass:
+            self = replace(self, inner=_widened(x, INPUT_MARGIN))
         rest = self.scale(x, y)
-        if spec.scaling != "minmax":
-            return replace(self, centre=float(rest.mean()), spread=float(rest.std()))
-        return replace(self, centre=float(rest.max() + rest.min()) / 2, spread=float(np.ptp(rest)) / 2)
+        if spec.scaling == "minmax":
+            self = replace(self, centre=float(rest.max() + rest.min()) / 2, spread=float(np.ptp(rest)) / 2)
+        else:
+            self = replace(self, centre=float(rest.mean()), spread=float(rest.std()))
+        low, high = ((_widened(rest, OUTPUT_MARGIN) - self.centre) / (self.spread or 1)).tolist()
+        return replace(self, output_range=(low, high)) if spec.tame else self
 
     def _base(self, x: ndarray) -> ndarray | float:
         if not len(self.bypass):
             return self.centre
-        return self.centre + (x.clip(*self.reach) if self.reach.size else x) @ self.bypass
+        seen = x.clip(*self.reach) if self.reach.size else x
+        if self.inner.size:
+            seen -= seen.clip(*self.inner)
+        return self.centre + seen @ self.bypass
 
     def scale(self, x: ndarray, y: ndarray) -> ndarray:
         return ((np.log(y) if self.log else y) - self._base(x)) / (self.spread or 1)
 
     def unscale(self, x: ndarray, output: ndarray) -> ndarray:
-        value = self._base(x) + self.spread * output.astype(float)
+        output = output.astype(float)
+        value = self._base(x) + self.spread * (output.clip(*self.output_range) if self.output_range else output)
         return np.exp(np.minimum(value, self.ceiling)) if self.log else value
+
+
+def _widened(values: ndarray, margin: float | ndarray) -> ndarray:
+    """The two ends of each column, moved out by `margin` times its range."""
+    low, high = values.min(axis=0), values.max(axis=0)
+    return np.array([low - margin * (high - low), high + margin * (high - low)])
 
 
 def _mid_ranks(ordered: ndarray, values: ndarray) -> ndarray:
@@ -168,6 +194,4 @@ def bypass_reach(x: ndarray, y: ndarray, log: bool) -> ndarray:
     step = len(y) // 50_000 + 1
     centred, target = x[::step] - x[::step].mean(axis=0), y[::step] - y[::step].mean()
     explained = (target @ centred) ** 2 / np.maximum((centred**2).sum(axis=0) * (target @ target), 1e-300)
-    low, high = x.min(axis=0), x.max(axis=0)
-    beyond = (FAR * explained**16 if log else NEAR + FAR * explained) * (high - low)
-    return np.array([low - beyond, high + beyond])
+    return _widened(x, FAR * explained**16 if log else NEAR + FAR * explained)

@@ -12,13 +12,16 @@ from .model import Model, TargetModel
 
 SHEET_WIDTH = 16_000  # Excel has 16,384 columns
 _ENCODING_STEPS = {
+    "u_limit": "u = min(max(u, -u_limit), u_limit); h = u",
     "rank": "h(i) = u(i) + rank * (r - u(i)), where r interpolates levels(i,:) over knots(i,:) at u(i), "
     "and is constant past the ends",
     "x_centre": "h = (h - x_centre) ./ x_spread",
     "ramp_low": "h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]",
 }
 _OUTPUT_STEPS = {
+    "f_low": "f = min(max(f, f_low), f_high)",
     "reach_low": "for the bypass, x = min(max(x, reach_low), reach_high)",
+    "inner_low": "for the bypass, x = x - min(max(x, inner_low), inner_high)",
     "bypass": "f = f + bypass' * x",
     "log_ceiling": "f = exp(min(f, log_ceiling))",
 }
@@ -74,6 +77,8 @@ def _member(member: Member) -> dict[str, Any]:
     encoder, target = member.encoder, member.target
     values: dict[str, Any] = {"activation": member.network.activation, "columns": encoder.columns + 1}
     values |= {"x_low": encoder.low, "x_high": encoder.high}
+    if encoder.limit:
+        values["u_limit"] = encoder.limit
     if encoder.rank:
         values |= {"rank": encoder.rank, "knots": encoder.knots, "levels": encoder.levels}
     if encoder.centre.any() or (encoder.spread != 1).any():
@@ -87,6 +92,10 @@ def _member(member: Member) -> dict[str, Any]:
     values |= _layers(member.network, member.weights) | {"y_centre": target.centre, "y_spread": target.spread}
     if len(target.bypass):
         values["bypass"] = target.bypass
+    if target.output_range:
+        values["f_low"], values["f_high"] = (target.centre + target.spread * end for end in target.output_range)
+    if target.inner.size:
+        values["inner_low"], values["inner_high"] = target.inner
     if target.reach.size:
         values["reach_low"], values["reach_high"] = target.reach
     return values | ({"log_ceiling": target.ceiling} if target.log else {})

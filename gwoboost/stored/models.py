@@ -21,6 +21,7 @@ class Encoder(Record):
     ramp_columns: ndarray
     ramp_low: ndarray
     ramp_high: ndarray
+    limit: float | None = None
 
 
 class TargetScale(Record):
@@ -29,7 +30,9 @@ class TargetScale(Record):
     bypass: ndarray
     log: bool
     ceiling: float
-    reach: ndarray = Field(default_factory=lambda: np.empty((0, 0)))
+    reach: ndarray = Field(default_factory=lambda: np.empty(0))
+    inner: ndarray = Field(default_factory=lambda: np.empty(0))
+    output_range: tuple[float, float] | None = None
 
 
 class Network(Record):

@@ -25,3 +25,20 @@ def test_the_bypass_is_a_ridge_regression():
     x = rng.normal(size=(40, 3)) * [1, 10, 100]
     y = x @ [1, 0.1, 0.02] + rng.normal(0, 0.01, 40)
     assert Learner.of(BPSpec(bypass=True), x, y).target.bypass == pytest.approx(Ridge(1e-6).fit(x, y).coef_, rel=1e-3)
+
+
+@pytest.mark.parametrize("bypass", [False, True])
+def test_a_tame_network_follows_only_a_line_past_its_training_range(bypass):
+    x = np.random.default_rng(0).uniform(0, 1, (100, 2))
+    model = fit(x, 3 * x[:, 0] + 0.2 * np.sin(6 * x[:, 0]), activation="relu", bypass=bypass, tame=True)
+    far = np.array([[2, 0.5], [3, 0.5], [3, 1e6]])
+    near, further, with_a_storm = model.predict(far)
+    assert further - near == pytest.approx(np.polyfit(x[:, 0], 3 * x[:, 0] + 0.2 * np.sin(6 * x[:, 0]), 1)[0], rel=0.02)
+    assert with_a_storm == pytest.approx(further, abs=0.3)
+
+
+def test_a_tame_network_cannot_overshoot_whatever_its_weights():
+    x = np.random.default_rng(0).uniform(0, 1, (100, 2))
+    learner = Learner.of(BPSpec(tame=True), x, np.linspace(10, 20, 100))
+    wild = learner.as_ensemble(np.random.default_rng(0).normal(0, 1000, learner.network.size)).predict(x)
+    assert (wild.min(), wild.max()) == pytest.approx((9, 21))

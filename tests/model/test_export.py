@@ -30,7 +30,8 @@ def exported(path):
 
 def member_by_formula(matrices, x):
     v = {name: matrix.ravel() for name, matrix in matrices.items()}
-    h = u = 2 * (x[v["columns"] - 1] - v["x_low"]) / (v["x_high"] - v["x_low"]) - 1
+    u = 2 * (x[v["columns"] - 1] - v["x_low"]) / (v["x_high"] - v["x_low"]) - 1
+    h = u = u.clip(-v.get("u_limit", np.inf), v.get("u_limit", np.inf))
     if "rank" in v:
         h = u + v["rank"] * (np.array(list(map(np.interp, u, matrices["knots"], matrices["levels"]))) - u)
     h = (h - v.get("x_centre", 0)) / v.get("x_spread", 1)
@@ -40,15 +41,21 @@ def member_by_formula(matrices, x):
     for k in range(1, layers + 1):
         h = matrices[f"W{k}"] @ h + v[f"b{k}"]
         h = h if k == layers else np.tanh(h) if v["activation"][0] == "tanh" else h.clip(0)
-    f = (v["y_centre"] + v["y_spread"] * h)[0] + v.get("bypass", 0 * x) @ x.clip(
-        v.get("reach_low", -np.inf), v.get("reach_high", np.inf)
-    )
+    f = (v["y_centre"] + v["y_spread"] * h).clip(v.get("f_low", -np.inf), v.get("f_high", np.inf))[0]
+    x = x.clip(v.get("reach_low", -np.inf), v.get("reach_high", np.inf))
+    f += v.get("bypass", 0 * x) @ (x - x.clip(v.get("inner_low", 0), v.get("inner_high", 0)))
     return np.exp(min(f, v["log_ceiling"][0])) if "log_ceiling" in v else f
 
 
 @pytest.mark.parametrize("path", ["model.xlsx", "model.mat"])
 @pytest.mark.parametrize(
-    "sets", [(), ("recipe=classic", "bp.hidden=[4, 3]"), (*TUNED, "bp.hidden=6", "bp.log_target=true")]
+    "sets",
+    [
+        (),
+        ("recipe=classic", "bp.hidden=[4, 3]"),
+        (*TUNED, "bp.hidden=6", "bp.log_target=true"),
+        (*TUNED, "bp.hidden=6", "bp.bypass=false"),
+    ],
 )
 def test_the_exported_numbers_alone_give_the_predictions(cli, run, table, path, sets):
     run(*sets)
