@@ -21,9 +21,17 @@ from gwoboost.fit.problem import Problem
 
 ROOT = Path(__file__).parents[1]
 GWOBOOST = [sys.executable, "-m", "gwoboost"]
-QUICK = ("search.population=4", "search.iterations=2", "search.epochs=4", "boost.learners=3", "report.figures=false")
+QUICK = (
+    "search.population=4",
+    "search.iterations=2",
+    "search.epochs=4",
+    "boost.learners=3",
+    "bp.epochs=30",
+    "report.figures=false",
+)
 CLASSIC = ("recipe=classic",)
 TUNED = ("recipe=tuned", "bp.epochs=8", "search.iterations=1")
+ACTIVATIONS = {"tanh": np.tanh, "relu": lambda a: a.clip(0), "elu": lambda a: np.where(a > 0, a, np.exp(a) - 1)}
 
 
 def made_up(rows=80, seed=0, noise=0.05):

@@ -24,6 +24,12 @@ def _logistic(a: ndarray) -> None:
     a += 0.5
 
 
+def _elu(a: ndarray) -> None:
+    below = np.minimum(a, 0)
+    a -= below
+    a += np.expm1(below, out=below)
+
+
 ACTIVATIONS = {
     "tanh": Activation(
         apply=lambda a: np.tanh(a, out=a),
@@ -44,6 +50,11 @@ ACTIVATIONS = {
         slope=lambda z, out: np.copyto(out, z > 0),
         matlab="max(a, 0)",
         aliases=("poslin",),
+    ),
+    "elu": Activation(
+        apply=_elu,
+        slope=lambda z, out: np.minimum(np.add(z, 1, out=out), 1, out=out),
+        matlab="max(a, 0) + exp(min(a, 0)) - 1",
     ),
     "linear": Activation(apply=lambda a: a, slope=lambda z, out: out.fill(1), matlab="a", aliases=("purelin",)),
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
+from .evidence import relevances
 from .network import BLOCK_ROWS
 from .train.spec import BPSpec
 
@@ -38,6 +39,7 @@ class Encoder:
     ramp_columns: ndarray = field(default_factory=partial(_empty, int))
     ramp_low: ndarray = field(default_factory=_empty)
     ramp_high: ndarray = field(default_factory=_empty)
+    gains: ndarray = field(default_factory=_empty)  # on each scaled input and ramp, if they have any
 
     @classmethod
     def fit(cls, x: ndarray, spec: BPSpec) -> "Encoder":
@@ -73,6 +75,16 @@ class Encoder:
             )
         return self
 
+    def with_ard(self, x: ndarray, y: ndarray, power: float) -> "Encoder":
+        """With each input and its ramps multiplied by that power of its relevance."""
+        if not (power and len(self.columns)):
+            return self
+        step = -(-len(x) // SAMPLE_ROWS)
+        standard = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5)).encode(x[::step])[:, :-1]
+        gains = relevances(standard, y[::step]) ** power
+        gains /= np.sqrt(np.mean(gains**2))
+        return replace(self, gains=np.r_[gains, gains[self.ramp_columns]])
+
     @property
     def width(self) -> int:
         """At least 1: with no varying input a network sees one zero, and learns a constant."""
@@ -99,6 +111,8 @@ class Encoder:
             if ramps:
                 climbed = (unit[:, self.ramp_columns] - self.ramp_low) / (self.ramp_high - self.ramp_low)
                 block[:, count:-1] = climbed.clip(0, 1) - 0.5
+            if len(self.gains):
+                block[:, :-1] *= self.gains
         return out
 
 

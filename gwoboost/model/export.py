@@ -17,6 +17,7 @@ _ENCODING_STEPS = {
     "and is constant past the ends",
     "x_centre": "h = (h - x_centre) ./ x_spread",
     "ramp_low": "h = [h; min(max((u(ramp_columns) - ramp_low) ./ (ramp_high - ramp_low), 0), 1) - 0.5]",
+    "gains": "h = h .* gains",
 }
 _OUTPUT_STEPS = {
     "f_low": "f = min(max(f, f_low), f_high)",
@@ -89,6 +90,8 @@ def _member(member: Member) -> dict[str, Any]:
             "ramp_low": encoder.ramp_low,
             "ramp_high": encoder.ramp_high,
         }
+    if len(encoder.gains):
+        values["gains"] = encoder.gains
     values |= _layers(member.network, member.weights) | {"y_centre": target.centre, "y_spread": target.spread}
     if len(target.bypass):
         values["bypass"] = target.bypass

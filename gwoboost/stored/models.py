@@ -22,6 +22,7 @@ class Encoder(Record):
     ramp_low: ndarray
     ramp_high: ndarray
     limit: float | None = None
+    gains: ndarray = Field(default_factory=lambda: np.empty(0))
 
 
 class TargetScale(Record):

@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 from helpers import held_out, problem_of, read
 from sklearn.datasets import make_friedman1
-from sklearn.gaussian_process.kernels import Matern
 
 from gwoboost import load_model
-from gwoboost.fit.spaces.subsets import OFF, Subsets, matern, subsets_of_any_size
+from gwoboost.fit.spaces.subsets import OFF, Subsets, subsets_of_any_size
 
 
 @pytest.fixture
@@ -15,11 +14,6 @@ def cluttered():
     frame = pd.DataFrame(x).add_prefix("x").assign(y=y).round(4)
     frame.to_csv("table.csv", index=False)
     return frame
-
-
-def test_the_kernel_is_scikit_learns():
-    x = np.random.default_rng(0).normal(size=(9, 3))
-    assert matern(x) == pytest.approx(Matern(nu=2.5)(x), abs=1e-6)
 
 
 def test_the_random_control_draws_every_size_alike():

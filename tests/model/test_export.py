@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import TUNED, made_up
+from helpers import ACTIVATIONS, TUNED, made_up
 from openpyxl import load_workbook
 from scipy.io import loadmat
 
@@ -37,10 +37,11 @@ def member_by_formula(matrices, x):
     h = (h - v.get("x_centre", 0)) / v.get("x_spread", 1)
     if "ramp_low" in v:
         h = np.r_[h, ((u[v["ramp_columns"] - 1] - v["ramp_low"]) / (v["ramp_high"] - v["ramp_low"])).clip(0, 1) - 0.5]
+    h = h * v.get("gains", 1)
     layers = sum(name[0] == "W" for name in v)
     for k in range(1, layers + 1):
         h = matrices[f"W{k}"] @ h + v[f"b{k}"]
-        h = h if k == layers else np.tanh(h) if v["activation"][0] == "tanh" else h.clip(0)
+        h = h if k == layers else ACTIVATIONS[v["activation"][0]](h)
     f = (v["y_centre"] + v["y_spread"] * h).clip(v.get("f_low", -np.inf), v.get("f_high", np.inf))[0]
     x = x.clip(v.get("reach_low", -np.inf), v.get("reach_high", np.inf))
     f += v.get("bypass", 0 * x) @ (x - x.clip(v.get("inner_low", 0), v.get("inner_high", 0)))

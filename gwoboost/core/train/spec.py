@@ -50,6 +50,7 @@ class BPSpec:
     scaling: Literal["minmax", "standard", "balanced"] = "minmax"
     rank: Annotated[float, Ge(0), Le(1)] = 0.0
     bins: Annotated[int, Ge(0), Le(256)] = 0
+    ard: Annotated[float, Ge(0), Le(1)] = 0.0
     log_target: bool = False
     bypass: bool = False
     tame: bool = False

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy import ndarray
 
+from ...core.evidence import matern
 from ...core.scaling import Encoder
 from ...core.search.base import Optimiser, SearchSpec
 from ...core.streams import stream
@@ -123,20 +124,6 @@ def subsets_of_any_size(count: int, inputs: int, rng: np.random.Generator) -> nd
     on = rng.random((count, inputs)).argsort(axis=1) < rng.integers(1, inputs + 1, (count, 1))
     sizes = np.where(on, rng.uniform(OFF, 1, on.shape), rng.uniform(0, OFF, on.shape))
     return np.hstack([sizes * rng.choice([-1, 1], on.shape), rng.uniform(-1, 1, (count, 2))])
-
-
-def matern(x: ndarray) -> ndarray:
-    """The Matérn 5/2 kernel between the rows."""
-    squares = np.einsum("ij,ij->i", x, x)
-    square_distance = np.dot(x, -10 * x.T)
-    square_distance += 5 * squares
-    square_distance += 5 * squares[:, None]
-    distance = np.sqrt(np.abs(square_distance, out=square_distance))
-    square_distance *= 1 / 3
-    square_distance += distance
-    square_distance += 1
-    square_distance *= np.exp(np.negative(distance, out=distance), out=distance)
-    return square_distance
 
 
 def _most_related(problem: Problem, owners: ndarray) -> ndarray:

@@ -17,7 +17,7 @@ from ..settings import Method, Settings
 from .base import NetworkPlan, Score, Space, unlike_members
 
 SLOW_CELLS = 200_000
-SHAPING = ("hidden", "activation", "scaling", "rank", "bins", "log_target", "bypass")
+SHAPING = ("hidden", "activation", "scaling", "rank", "bins", "ard", "log_target", "bypass")
 
 
 @dataclass(frozen=True)

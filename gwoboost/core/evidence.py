@@ -1,0 +1,79 @@
+"""How much each input matters, by automatic relevance determination (MacKay 1994; Rasmussen & Williams 2006).
+
+The relevances maximise the evidence of a Gaussian process. They scale a network's inputs, and it predicts nothing.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy import ndarray
+
+MOST_ROWS, MOST_STEPS = 200, 20
+PRIOR_SD = 1.2  # of a log relevance, about their mean
+LOG_NOISE = (-9.0, 3.0)  # as a share of the signal's variance
+
+
+def relevances(x: ndarray, y: ndarray) -> ndarray:
+    """For standardised inputs. Many networks ask about the same rows, so the latest answers are kept."""
+    rows = np.linspace(0, len(y) - 1, min(len(y), MOST_ROWS)).astype(int)
+    rows = rows[np.unique(x[rows], axis=0, return_index=True)[1]]  # a twin would explain itself
+    if x.shape[1] < 2 or not np.ptp(y[rows]):
+        return np.ones(x.shape[1])
+    return _relevances(np.column_stack([x[rows], (y[rows] - y[rows].mean()) / y[rows].std()]).tobytes(), len(rows))
+
+
+@lru_cache(maxsize=16)
+def _relevances(table: bytes, rows: int) -> ndarray:
+    from scipy.optimize import minimize
+
+    values = np.frombuffer(table).reshape(rows, -1)
+    x, y = values[:, :-1], values[:, -1]
+    inputs = x.shape[1]
+    start = np.r_[np.full(inputs, -1 - np.log(inputs) / 2), -2.0]
+    bounds = [(-12.0, 3.0)] * inputs + [LOG_NOISE]
+    found = minimize(cost, start, (x, y), "L-BFGS-B", jac=True, bounds=bounds, options={"maxfun": MOST_STEPS})
+    return np.exp(found.x[:-1])
+
+
+def cost(logs: ndarray, x: ndarray, y: ndarray) -> tuple[float, ndarray]:
+    """The negative log posterior and its gradient. `logs` holds the log relevances, and then the log noise."""
+    from scipy.linalg import lapack
+
+    rows, noise = len(y), np.exp(logs[-1])
+    scaled = x * np.exp(logs[:-1])
+    distance = _distances(scaled)
+    factor, _ = lapack.dpotrf(_of_distance(distance.copy()) + noise * np.eye(rows), lower=1)
+    lower, _ = lapack.dpotri(factor, lower=1)
+    inverse = lower + np.tril(lower, -1).T
+    solved = inverse @ y
+    spread = (logs[:-1] - logs[:-1].mean()) / PRIOR_SD
+    value = rows / 2 * np.log(solved @ y) + np.log(factor.diagonal()).sum() + spread @ spread / 2
+
+    by_kernel = (inverse - rows / (solved @ y) * np.outer(solved, solved)) / 2
+    by_square = by_kernel * (1 + distance) * np.exp(-distance) * (-5 / 6)  # of each pair's distance, in scaled inputs
+    by_relevance = 4 * (by_square.sum(axis=1) @ scaled**2 - (scaled * (by_square @ scaled)).sum(axis=0))
+    return float(value), np.append(by_relevance + spread / PRIOR_SD, noise * by_kernel.trace())
+
+
+def matern(x: ndarray) -> ndarray:
+    """The Matérn 5/2 kernel between the rows."""
+    return _of_distance(_distances(x))
+
+
+def _distances(x: ndarray) -> ndarray:
+    """Times √5."""
+    squares = 5 * np.einsum("ij,ij->i", x, x)
+    found = np.dot(x, -10 * x.T)
+    found += squares
+    found += squares[:, None]
+    return np.sqrt(np.abs(found, out=found), out=found)
+
+
+def _of_distance(distance: ndarray) -> ndarray:
+    """It overwrites its argument."""
+    kernel = distance / 3
+    kernel += 1
+    kernel *= distance
+    kernel += 1
+    kernel *= np.exp(np.negative(distance, out=distance), out=distance)
+    return kernel
