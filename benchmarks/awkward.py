@@ -13,7 +13,7 @@ from scoring import predictions
 from gwoboost.core.metrics import rmse
 from gwoboost.runtime.pools import local_pool
 
-METHODS = [f"{recipe}:gwo-bp-adaboost" for recipe in ("robust", "classic", "tuned")] + ["catboost", "ridge"]
+METHODS = [f"{recipe}:gwo-bp-adaboost" for recipe in ("auto", "robust", "classic")] + ["catboost", "ridge"]
 ROWS = {"trend": 40, "spectra": 50, "wild input": 60, "wild target": 60, "heavy tail": 80, "linear": 60}
 
 

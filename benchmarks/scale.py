@@ -56,7 +56,7 @@ def wide(folder: Path) -> dict[str, dict[str, float]]:
             f"{recipe} `run`, s": gwoboost(
                 "run", table, "--out", folder / f"{recipe}-{table.stem}", sets=(*NO_FIGURES, f"recipe={recipe}")
             ).seconds
-            for recipe in ("robust", "classic", "tuned")
+            for recipe in ("auto", "robust", "classic")
         }
         for table in tables
     }

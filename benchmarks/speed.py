@@ -39,11 +39,11 @@ def against_port(table: Path, pairs: int) -> pd.Series:
 
 def against_release(checkout: Path, pairs: int, scratch: Path) -> dict[str, pd.Series]:
     pd.read_csv(BOSTON).sample(60, random_state=0).to_csv(scratch / "few.csv", index=False)
-    made_up(40_000, 20).to_csv(scratch / "many.csv", index=False)
+    made_up(1000, 10).to_csv(scratch / "many.csv", index=False)
     commands = {
         "default `run` on Boston, whole report": partial(seconds, "run", BOSTON, sets=()),
         "default `compare` on 60 rows, 20 seeds": partial(seconds, "compare", scratch / "few.csv", sets=NO_FIGURES),
-        "`tuned` on 40,000 rows": partial(seconds, "run", scratch / "many.csv", sets=(*NO_FIGURES, "recipe=tuned")),
+        "default `run` on 1,000 rows, whole report": partial(seconds, "run", scratch / "many.csv", sets=()),
     }
     return {name: side_by_side(partial(run, checkout=checkout), run, pairs) for name, run in commands.items()}
 

@@ -1,5 +1,4 @@
 # Hourly electricity demand in Victoria, Australia, forecast one hour ahead.
-recipe: tuned
 data:
   path: ../data/load.csv
   time: time

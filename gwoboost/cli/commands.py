@@ -64,7 +64,7 @@ def _print_note(note: Message) -> None:
 
 @contextmanager
 def _session(
-    jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = ("gwoboost.fit.fitter", "scipy.linalg")
+    jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = ("gwoboost.fit.fitter", "scipy.optimize")
 ) -> Iterator[tuple[Pool, "Display"]]:
     """The workers start first, and load their libraries while this process loads its own."""
     with cluster_pool(scheduler, _print_note) if scheduler else local_pool(jobs) as pool:
@@ -91,7 +91,7 @@ def _speak_as(folder: Path, sets: list[str] | None = None) -> None:
     prefer(asked_language(folder / "config.yaml", sets or []))
 
 
-@app.command(epilog="Example: gwoboost run data.xlsx --set recipe=tuned")
+@app.command(epilog="Example: gwoboost run data.xlsx --set interval=0.9")
 def run(source: Source, sets: Sets = None, jobs: Jobs = None, out: Out = None) -> None:
     """Train the methods with one seed, print their errors and write a run folder."""
     compare(source, 1, sets, jobs, out)

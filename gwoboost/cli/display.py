@@ -12,7 +12,7 @@ from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
 from ..report.target import TargetReport
-from ..report.verdict import verdict
+from ..report.verdict import recipe_note, verdict
 from ..runtime.sheets import printable
 from .tables import print_table
 
@@ -62,7 +62,7 @@ class Display(Listener):
 
     def results(self, results: Results) -> None:
         self.close()
-        print(say("progress.recipe", recipe=results.config.recipe))
+        print(recipe_note(results))
         for target in results.trials:
             report = TargetReport(results, target)
             tables = [metric_table(report, part, str) for part in ("train", "test")]

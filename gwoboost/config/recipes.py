@@ -51,6 +51,21 @@ ROBUST: dict[str, Any] = {
 }
 
 
+# Plain BP is robust's, which suits smooth and noisy tables alike. The search is tuned's, on a smaller budget.
+AUTO: dict[str, Any] = ROBUST | {
+    "bp.epochs": 200,
+    "bp.batch": 96,
+    "bp.steps": 16_000,
+    "bp.scaling": "standard",
+    "search.population": 8,
+    "search.iterations": 2,
+    "search.epochs": 70,
+    "boost.learners": 10,
+    "boost.rate": 0.02,
+    "boost.together": 5,
+}
+
+
 def with_defaults(settings: UserSettings) -> dict[str, Any]:
     """The user's settings override the recipe, and are not searched."""
     return RECIPES[settings.get("recipe", Config.recipe)](settings)
@@ -66,19 +81,31 @@ def _robust(settings: UserSettings) -> dict[str, Any]:
     return ROBUST | {"search.over": searched} | settings
 
 
+def _auto(settings: UserSettings) -> dict[str, Any]:
+    trainer = settings.get("bp.trainer", BPSpec.trainer)
+    values = AUTO | {"search.over": _unfixed_genes(settings, trainer)}
+    if trainer in ("adam", "br"):  # `auto` is on the scale of neither
+        values["bp.decay"] = USUAL["decay"] if trainer == "adam" else 0.0
+    return values | settings
+
+
+def _unfixed_genes(settings: UserSettings, trainer: str) -> tuple[str, ...]:
+    """A decay means something only for one trainer, so fixing it fixes the trainer; and only Adam's is searched."""
+    fixed = {gene for gene in DesignSpace.genes if f"bp.{gene}" in settings}
+    if "decay" in fixed:
+        fixed.add("trainer")
+    if "trainer" in fixed and trainer != "adam":
+        fixed.add("decay")
+    return tuple(gene for gene in DesignSpace.genes if gene not in fixed)
+
+
 def _tuned(settings: UserSettings) -> dict[str, Any]:
     def suiting(trainer: str) -> dict[str, Any]:
         return {name: value for name, value in _trainer_defaults(trainer).items() if f"bp.{name}" not in settings}
 
     trainer = settings.get("bp.trainer", "adam")
-    fixed = {gene for gene in DesignSpace.genes if f"bp.{gene}" in settings}
-    # A decay means something only for one trainer, so fixing either of them away from Adam's fixes the other.
-    if trainer != "adam":
-        fixed.add("decay")
-    elif "decay" in fixed:
-        fixed.add("trainer")
     values = TUNED | {f"bp.{name}": value for name, value in suiting(trainer).items()}
-    values["search.over"] = tuple(gene for gene in DesignSpace.genes if gene not in fixed)
+    values["search.over"] = _unfixed_genes(settings, trainer)
     values |= settings
     if members := settings.get("boost.members"):
         values["boost.members"] = tuple(suiting(member.get("trainer", trainer)) | member for member in members)
@@ -89,8 +116,14 @@ def _trainer_defaults(trainer: str) -> dict[str, Any]:
     """Adam's decay is on another scale from the others', and they stop early instead."""
     if trainer == "adam":
         return {}
-    small = {name: values[len(values) // 2] for name, values in SMALL_CHOICES.items()} | {"epochs": SMALL_EPOCHS}
+    small = {name: values[len(values) // 2] for name, values in SMALL_CHOICES.items()}
+    small |= {"activation": "tanh", "epochs": SMALL_EPOCHS}
     return (small if trainer in SECOND_ORDER else {}) | {"decay": 0.0, "validation": BPSpec.validation}
 
 
-RECIPES: dict[str, Callable[[UserSettings], dict[str, Any]]] = {"robust": _robust, "classic": _classic, "tuned": _tuned}
+RECIPES: dict[str, Callable[[UserSettings], dict[str, Any]]] = {
+    "auto": _auto,
+    "robust": _robust,
+    "classic": _classic,
+    "tuned": _tuned,
+}

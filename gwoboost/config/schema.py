@@ -33,7 +33,7 @@ class ReportSpec:
 @dataclass(frozen=True, kw_only=True)
 class Config(Settings):
     name: str = "run"
-    recipe: Literal["robust", "classic", "tuned"] = "robust"
+    recipe: Literal["auto", "robust", "classic", "tuned"] = "auto"
     seed: Annotated[int, Ge(0), Le(2**62)] = 0
     methods: Annotated[tuple[str, ...], MinLen(1)] = ("bp", "gwo-bp", MAIN_METHOD)
     main: str | None = None

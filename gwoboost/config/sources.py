@@ -5,11 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..fit.spaces.designs import DesignSpace
 from ..messages.errors import UserError, concerning
 from ..messages.language import LANGUAGES
 from ..messages.values import say
-from .schema import SECTIONS, UserSettings
+from .schema import KEYS, SECTIONS, UserSettings
 from .values import checked
 from .yamltext import NULLS, Entries, parse, read_yaml
 
@@ -48,7 +47,7 @@ def read_sets(sets: Iterable[str]) -> UserSettings:
 
 def override(settings: UserSettings, changes: UserSettings) -> UserSettings:
     """A saved config.yaml spells out every default, which must not undo a change."""
-    spelt_out = all(f"bp.{gene}" in settings for gene in DesignSpace.genes)
+    spelt_out = len(settings) > 2 * len(KEYS) / 3  # an earlier release's has fewer than all
     if spelt_out and changes.get("recipe", settings.get("recipe")) != settings.get("recipe"):
         raise UserError("config.recipe_spelt_out")
     if "split.test" in changes and "split.folds" not in changes and settings.get("split.folds"):

@@ -153,6 +153,6 @@ def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Mess
             lower = ["boost.threshold"]
         case "overfitted":
             lower, higher = ["bp.hidden"], ["bp.decay"]
-            others = ["recipe: robust"] if config.recipe == "classic" else []
+            others = ["recipe: auto"] if config.recipe == "classic" else []
     changes = [say("diagnosis.lower", key=key) for key in lower] + [say("diagnosis.higher", key=key) for key in higher]
     return say("diagnosis.try", changes=listing([*changes, *others], joint="or"))

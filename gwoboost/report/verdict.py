@@ -1,5 +1,6 @@
 """Which method is better, in no more than the tests allow."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from ..data.read.cells import split_unit
 from ..experiment.analysis.results import Results
 from ..messages.values import Message, listed, say
-from .naming import number, title, titles
+from .naming import number, optimiser_title, title, titles
 
 CLEARLY_LOWER = 0.9999  # a model that has collapsed to the mean differs from it by rounding
+LISTED_SETS = 3
 
 
 def verdict(results: Results) -> list[Message]:
@@ -19,6 +21,17 @@ def verdict(results: Results) -> list[Message]:
     return sentences + [say(f"verdict.{pair.test}") for pair in results.comparisons[:1]]
 
 
+def recipe_note(results: Results) -> Message:
+    """Under `auto`, also which kinds of network the main method is made of."""
+    config = results.config
+    method = config.networks.get(config.main_method)
+    if not (config.recipe == "auto" and method and method.optimiser and "trainer" in config.search.over):
+        return say("progress.recipe", recipe=config.recipe)
+    outcomes = [trial.outcomes[config.main_method] for fits in results.fits.values() for _, trial in fits]
+    trainers = Counter(net.design["trainer"] for each in outcomes if each.details for net in each.details.networks)
+    return say("progress.auto", method=title(config.main_method), wide=trainers["adam"], narrow=trainers["br"])
+
+
 def judge(results: Results, target: str) -> Iterator[Message]:
     of_the_mean = float(np.mean(results.mean_errors[target]))
     if min(mean_rmse(results, target).values()) > CLEARLY_LOWER * of_the_mean:
@@ -26,6 +39,8 @@ def judge(results: Results, target: str) -> Iterator[Message]:
         yield say("verdict.mean_unbeaten", target=name, rmse=number(of_the_mean, unit))
     yield lowest(results, target)
     yield from significance(results, target)
+    yield from fruitless_searches(results, target)
+    yield from same_models(results, target)
     first = results.trials[target][0]
     if np.isnan(results.by_seed(target, results.config.main_method, "r2")).any():
         yield say("verdict.one_test_row" if first.sizes["test"] == 1 else "verdict.constant_test")
@@ -67,6 +82,31 @@ def significance(results: Results, target: str) -> Iterator[Message]:
         yield say("verdict.worse", method=title(main), others=listed(winners), count=len(winners))
     if alike := [pair.b for pair in pairs if not pair.significant]:
         yield say("verdict.alike", method=title(main), others=titles(alike))
+
+
+def fruitless_searches(results: Results, target: str) -> Iterator[Message]:
+    trials = [trial for _, trial in results.fits[target]]
+    for optimiser in trials[0].searches:
+        histories = [trial.searches[optimiser].history for trial in trials]
+        if flat := sum(len(history) > 1 and history[-1] == history[0] for history in histories):
+            yield say("verdict.fruitless", optimiser=optimiser_title(optimiser), where=_among(flat, len(trials)))
+
+
+def same_models(results: Results, target: str) -> Iterator[Message]:
+    """Networks with the very same training and test errors are the same model."""
+    trials = [trial for _, trial in results.fits[target]]
+    sets: Counter[tuple[str, ...]] = Counter()
+    for trial in trials:
+        by_errors = defaultdict(list)
+        for method in results.config.networks:
+            by_errors[tuple(part["mse"] for part in trial.outcomes[method].metrics.values())].append(method)
+        sets.update(tuple(methods) for methods in by_errors.values() if len(methods) > 1)
+    for methods, count in sets.most_common(LISTED_SETS):
+        yield say("verdict.same_model", methods=titles(methods), where=_among(count, len(trials)))
+
+
+def _among(count: int, total: int) -> Message | str:
+    return say("method.in_some_splits", count=count, total=total) if total > 1 else ""
 
 
 def coverage(results: Results, target: str) -> Iterator[Message]:

@@ -1,6 +1,7 @@
 """From format 2 to format 3. Each function takes what a format-2 file holds, as plain data."""
 
 import numpy as np
+from numpy import ndarray
 
 from .format1 import Plain
 
@@ -8,18 +9,24 @@ PSO_CONSTANTS = {"last_inertia": 0.4, "speed": 0.2}
 
 
 def model(old: Plain) -> Plain:
-    return old | {"targets": [_with_limits(target) for target in old["targets"]]}
+    for target in old["targets"]:
+        alpha = target["alpha"]
+        if alpha and "bp.hidden" not in alpha["meaning"]:  # its positions stand for designs
+            bound = float(alpha["meaning"]["search.bound"])
+            alpha["position"] = _design(alpha["position"] / bound) * bound
+            alpha["leaders"] = np.array([_design(position / bound) * bound for position in alpha["leaders"]])
+    return _with_limits(old)
 
 
 def trial(old: Plain) -> Plain:
     for target in old["targets"]:
-        target["decay_chosen"] = False
+        target |= {"decay_chosen": False, "bounded": False}
         for outcome in target["outcomes"].values():
             for part, metrics in outcome["metrics"].items():
                 metrics["rpd"] = _rpd(metrics["r2"], target["sizes"][part])
         for search in target["searches"].values():
             search["constants"] = PSO_CONSTANTS if search["algorithm"] == "pso" else {}
-    return model(old)
+    return _with_limits(old)
 
 
 def _rpd(r2: float, rows: int) -> float:
@@ -27,6 +34,17 @@ def _rpd(r2: float, rows: int) -> float:
         return float(np.sqrt(np.divide(rows, (rows - 1) * (1 - r2))))
 
 
-def _with_limits(target: Plain) -> Plain:
+def _design(position: ndarray) -> ndarray:
+    """`br` had the last fifth of the first coordinate, and always tanh units. There were three rates, and no `ard`."""
+    moved = np.append(position, -1)
+    moved[0] = 0.5 if position[0] >= 0.6 else -0.5
+    moved[2] = 1 if position[0] >= 0.6 else position[2]
+    moved[3] = -0.8 + 0.4 * min(2, int(1.5 * (position[3] + 1)))
+    return moved
+
+
+def _with_limits(old: Plain) -> Plain:
     """Predictions kept to the sign of the training targets."""
-    return target | {"limits": {1: {"floor": 0.0}, -1: {"ceiling": 0.0}, 0: {}}[target.get("sign", 0)]}
+    for target in old["targets"]:
+        target["limits"] = {1: {"floor": 0.0}, -1: {"ceiling": 0.0}, 0: {}}[target.get("sign", 0)]
+    return old

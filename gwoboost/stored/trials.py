@@ -160,6 +160,7 @@ class TargetTrial(Record):
     sizes: dict[str, int]  # train and test; up to format 2, also the rows set aside for calibration
     parts: dict[str, Part]
     variance: float  # of the training target
+    bounded: bool = True  # whether `tame` kept networks within their training ranges, which it does from format 3
     decay_chosen: bool = True  # whether `decay: auto` was; up to format 2 it was 1 ÷ rows
     constant: tuple[str, ...] = ()  # inputs that the training rows never vary
     outcomes: dict[str, Outcome]  # by method

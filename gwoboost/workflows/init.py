@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from ..config.resolving import resolve
-from ..config.schema import Config, UserSettings
+from ..config.schema import UserSettings
 from ..config.sources import read_source
 from ..config.writing import dump
 from ..data.loading import load_dataset
@@ -41,7 +41,7 @@ def copy_example(name: str) -> list[Path]:
 
 def write_config(table: Path, settings: UserSettings) -> Path:
     path = Path(f"{table.stem}.yaml")
-    values = {"recipe": Config.recipe, "data.path": table} | settings
+    values = {"data.path": table} | settings
     refuse_users_files([path], {}, "init")
     config = resolve(values)
     dataset = load_dataset(config.data, config.split)
@@ -50,5 +50,10 @@ def write_config(table: Path, settings: UserSettings) -> Path:
     if few and not any(key.startswith("split.") for key in settings):
         values["split.folds"] = SMALL_TABLE_FOLDS
     data = {key: values.pop(key) for key in list(values) if key.startswith("data.")}
-    write_text(path, str(say("run.starter_config", file=path, settings=dump(values, Path()) + dump(data, Path()))))
+    write_text(
+        path,
+        str(
+            say("run.starter_config", file=path, settings=(dump(values, Path()) if values else "") + dump(data, Path()))
+        ),
+    )
     return path

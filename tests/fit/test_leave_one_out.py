@@ -7,8 +7,8 @@ from scipy import stats
 
 from gwoboost.config.resolving import settings_of
 from gwoboost.core.train.spec import BPSpec
-from gwoboost.fit.spaces.base import NetworkPlan
-from gwoboost.fit.spaces.leave_one_out import LeaveOneOut, cautious_mse, with_chosen_decay
+from gwoboost.fit.spaces.base import NetworkPlan, cautious_mse
+from gwoboost.fit.spaces.leave_one_out import LeaveOneOut, with_chosen_decay
 
 DESIGN = settings_of({"recipe": "robust"}).bp.on(80, 3)
 

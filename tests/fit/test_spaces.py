@@ -12,9 +12,14 @@ from gwoboost.fit.spaces.weights import WeightSpace
 
 
 def test_leaders_are_picked_so_that_their_errors_cancel():
-    turns = pick_leaders(np.array([[1.0, 1], [-2, -2], [np.nan, 0], [3, -3]]))
-    assert turns[:3] == [0, 1, 0]
-    assert set(turns) == {0, 1}
+    errors = np.array([[1.0, 1], [-2, -2], [np.nan, 0], [3, -3]])
+    assert pick_leaders(errors, errors[0], caution=0, most=30)[:6] == [0, 1, 0, 0, 1, 0]
+    assert pick_leaders(errors, errors[0], caution=0, most=2) == [0, 1, 0, 1, 3, 3, 2, 2]
+
+
+def test_caution_prefers_a_steady_gain_to_a_lucky_one():
+    steady, lucky, reference = np.full(4, 0.9), np.array([0, 0, 0, 1.7]), np.ones(4)
+    assert [pick_leaders(np.array([steady, lucky]), reference, caution, 1)[0] for caution in (0, 2)] == [1, 0]
 
 
 @pytest.mark.parametrize("kind", SPACES)

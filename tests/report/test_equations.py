@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TUNED, held_out
+from helpers import ACTIVATIONS, held_out
 
 from gwoboost import load_model
 
@@ -31,20 +31,23 @@ def as_python(tex):
 def by_the_equations(equations, member, x, level):
     *hidden, output = member.network.layers(member.weights)
     z = member.encoder.encode(x[None])[0, :-1]
-    activation = {"tanh": np.tanh, "relu": lambda a: np.maximum(a, 0)}[member.network.activation]
+    activation = ACTIVATIONS[member.network.activation]
     scale = member.target
     known = {
         "z": z, "d": len(z), "f": activation, "exp": np.exp, "v": output[0, :-1], "b_0": output[0, -1],
         "w": hidden[0][:, :-1].T, "b": hidden[0][:, -1], "H": len(hidden[0]), "L": len(hidden), "hs": {},
         "Ws": dict(enumerate((layer[:, :-1] for layer in hidden), 1)),
         "bs": dict(enumerate((layer[:, -1] for layer in hidden), 1)),
-        "c_0": scale.centre, "q": scale.spread, "c": scale.bypass, "p": len(scale.bypass), "x": x, "y_0": level,
+        "c_0": scale.centre, "q": scale.spread, "x": x, "y_0": level,
+        "c": scale.bypass * (not scale.inner.size), "p": len(scale.bypass),
     }  # fmt: skip
     network, *predictions = equations
     (prediction,) = [tex for tex in predictions if (r"\exp" in tex) == scale.log]
     for statement in [*network.split(r", \quad "), prediction]:
         for known["l"] in range(1, len(hidden) + 1):
             exec(as_python(statement), known)
+        if statement.startswith("g =") and scale.output_range:  # as the text under the equations says
+            known["g"] = np.clip(known["g"], *scale.output_range)
     return known["prediction"]
 
 
@@ -55,7 +58,7 @@ def by_the_equations(equations, member, x, level):
         ("recipe=robust", "bp.log_target=true"),
         ("recipe=robust", "data.lags=2"),
         ("recipe=classic", "bp.hidden=[4, 3]"),
-        (*TUNED, "search.population=8"),
+        ("search.population=8", "boost.learners=8"),
     ],
 )
 def test_the_printed_equations_give_the_predictions(run, table, sets):

@@ -69,7 +69,7 @@ def test_importance_in_a_series_is_that_of_the_real_lag(run):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("recipe", ["robust", "classic", "tuned"])
+@pytest.mark.parametrize("recipe", ["auto", "robust", "classic", "tuned"])
 def test_the_methods_text_is_as_last_reviewed(run, table, recipe, language):
     """Set UPDATE_SNAPSHOTS=1 to rewrite them, and read the difference. Numbers are masked, as rounding moves some."""
     run(f"recipe={recipe}", f"report.language={language}", "bp.epochs=6", "search.iterations=0", seeds=2)
@@ -109,3 +109,13 @@ def test_a_series_without_networks_is_about_its_baseline(run, table):
 def test_runs_and_folds_are_counted_apart(run, table):
     run("split.folds=3", "methods=[gwo-bp]", "report.figures=true", "report.formats=[png]", "report.dpi=72", seeds=2)
     assert "Mean of 2 runs of 3 folds each" in page() and "6 folds" not in page()
+
+
+def test_a_search_that_gains_nothing_and_methods_that_coincide_are_said_to(run, table):
+    sets = ("recipe=classic", "methods=[bp, gwo-bp, pso-bp]", "search.epochs=0")
+    printed = run(*sets, "search.bound=1e-30", "search.iterations=1", seeds=2).out
+    assert "The PSO search found nothing better than its first population in 2 of the 2 trials." in printed
+    assert "GWO-BP and PSO-BP ended up as the same model in 2 of the 2 trials." in printed
+    assert "ended up as the same model" in page()
+    printed = run(*sets, "search.iterations=20", out="sound").out
+    assert "nothing better" not in printed and "same model" not in printed

@@ -23,8 +23,9 @@ def said(errors, *pairs, mean_error=100, r2=0.9, test_rows=20, interval=None, ch
     seeds = [0, 1] if pairs else [0]
     scores = {"r2": r2, "coverage": 0.875, "width": 3.0}
     results = SimpleNamespace(
-        config=SimpleNamespace(main_method=MAIN, interval=interval),
+        config=SimpleNamespace(main_method=MAIN, networks={}, interval=interval),
         trials={"y": [SimpleNamespace(sizes={"test": test_rows})]},
+        fits={"y": [(None, SimpleNamespace(searches={}))]},
         methods=list(errors),
         seeds=seeds,
         many_seeds=bool(pairs),

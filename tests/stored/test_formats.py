@@ -114,3 +114,10 @@ def test_format_2_runs_predict_and_are_reported_as_they_were(cli, name):
     cli("report", name, "--jobs=1")
     cli("export", name, "-o", "model.xlsx")
     assert all(numbers(path) == pytest.approx(values, nan_ok=True) for path, values in before.items())
+
+
+def test_a_format_2_alpha_wolf_stands_for_the_designs_that_it_did(cli):
+    copied(2)
+    cli("run", "tuned/config.yaml", "--jobs=1", "--set=search.start_from=tuned/alpha_wolf.npz", "--out=again")
+    cli("report", "tuned", "--jobs=1")
+    assert read("again/members.csv").network.equals(read("tuned/members.csv").network)

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 from gwoboost import UserError, compare, functions, load_model
 from gwoboost.runtime.pools import local_pool
 
-RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, TUNED], ids=["robust", "classic", "tuned"])
+RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, ("recipe=robust",)], ids=["auto", "classic", "robust"])
 
 
 def test_a_run_writes_its_folder(run, table):
@@ -21,7 +22,10 @@ def test_a_run_writes_its_folder(run, table):
     error = np.sqrt(((predictions.actual - predictions.predicted) ** 2).mean())
     assert metrics.rmse.iloc[-1] == pytest.approx(error) and error < table.y.std() / 2
     assert f"{error:#.4g}" in printed
-    assert (record()["status"], record()["searches"]["gwo"]["fits"]) == ("finished", 12)
+    assert (record()["status"], record()["searches"]["gwo"]["fits"] % 5) == (
+        "finished",
+        0,
+    )  # five folds for each design
     assert Path("out/metrics.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 
@@ -40,7 +44,7 @@ def test_results_depend_on_neither_workers_nor_seed_count_nor_which_config_is_ru
     [
         (),
         CLASSIC,
-        TUNED,
+        ("recipe=robust",),
         (*CLASSIC, "boost.learners=auto", "search.fitness=validation"),
         ("data.missing=median", "interval=0.8"),
     ],
@@ -68,7 +72,7 @@ def test_adding_methods_changes_no_other_numbers_and_shares_the_search(run, tabl
     run(f"methods=[{methods}]", out="more")
     few, more = (read(f"{folder}/metrics.csv").set_index(["method", "part"]) for folder in ("out", "more"))
     assert more.loc[few.index].equals(few)
-    assert record("more")["searches"]["gwo"]["fits"] == record("more")["searches"]["pso"]["fits"] == 12
+    assert record("more")["searches"]["gwo"]["fits"] == record("out")["searches"]["gwo"]["fits"]
     line = held_out("more", "linear")
     train, test = table.drop(line.row - 2).to_numpy(), table.loc[line.row - 2].to_numpy()
     assert line.predicted.to_numpy() == pytest.approx(
@@ -82,13 +86,15 @@ def test_a_missing_extra_is_named_before_training(run, table, monkeypatch):
     assert not Path("out").exists()
 
 
-def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table):
+@pytest.mark.parametrize("recipe", ["auto", "robust"])
+def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table, recipe):
+    run = partial(run, f"recipe={recipe}")
     run()
     run("search.start_from=out/alpha_wolf.npz", out="reused")
     assert same_weights(load_model("out"), load_model("reused"))
     assert record("reused")["searches"]["gwo"]["fits"] == 0
     assert "test rows" in run("search.start_from=out/alpha_wolf.npz", "seed=1", out="leak", code=2).err
-    assert "bp.rank" in run("search.start_from=out/alpha_wolf.npz", "bp.rank=1", out="other", code=2).err
+    assert "search.over" in run("search.start_from=out/alpha_wolf.npz", "bp.rank=1", out="other", code=2).err
     assert "no method uses" in run("search.start_from=out/alpha_wolf.npz", "methods=pso-bp", out="other", code=2).err
     table[::-1].to_csv("table.csv", index=False)
     assert "test rows" in run("search.start_from=out/alpha_wolf.npz", out="leak", code=2).err
@@ -106,7 +112,7 @@ def test_the_alpha_wolf_is_reused_only_where_it_saw_no_test_row(run, table):
         (["methods=[wolf-bp]"], "no optimiser 'wolf'"),
         (["boost.members=[{hidden: 3}, {hidden: 4}]"], "bp-adaboost"),
         (["bp.hidden=[4000, 4000]"], "the limit is"),
-        (["search.over=activation"], "Nothing is left to search"),
+        (["search.over=huber"], "Nothing is left to search"),
         (["data.lags=3", "split.kind=random"], "leak"),
     ],
 )
@@ -161,13 +167,13 @@ def test_several_targets_are_fitted_apart_and_predicted_together(cli, run, table
 
 
 def test_intervals_cover_fresh_rows_at_about_their_level(cli, run):
-    made_up(1500, noise=0.2).to_csv("table.csv", index=False)
+    made_up(6000, noise=0.2).to_csv("table.csv", index=False)
     made_up(3000, 1, noise=0.2).to_csv("fresh.csv", index=False)
     assert "cover" in run("interval=0.9", "methods=[bp]").out
     cli("predict", "out", "fresh.csv")
     fresh = read("fresh_predicted.csv")
-    assert 0.86 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
-    assert "240 training rows, held out in 1 fold" in page()
+    assert 0.87 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
+    assert "960 training rows, held out in 1 fold" in page()
 
 
 def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table):
@@ -180,7 +186,7 @@ def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table)
     [
         (["search.bound=7"], "search.bound"),
         ([*TUNED, "search.bound=7"], "search.bound"),
-        (["bp.rate=0.5"], "bp.rate"),
+        (["recipe=robust", "bp.rate=0.5"], "bp.rate"),
         (["bp.patience=2"], "bp.patience"),
         (["boost.threshold=0.3"], "boost.threshold"),
         (["split.folds=2", "split.test=0.5"], "split.test"),
@@ -208,3 +214,11 @@ def test_a_bad_count_from_python_gets_a_message(table, call, arguments):
 def test_minus_one_jobs_is_every_core():
     with local_pool(-1) as pool, local_pool(None) as every_core:
         assert pool.size == every_core.size
+
+
+def test_the_default_says_which_kinds_of_network_it_chose_and_records_what_it_searched(run, table):
+    printed = run(seeds=2).out
+    trainers = read("out/members.csv").network.str.contains("Adam")
+    assert f"has {trainers.sum()} wide" in printed and f"and {(~trainers).sum()} narrow" in printed
+    config = Path("out/config.yaml").read_text(encoding="utf-8")
+    assert "recipe: auto" in config and "over: [trainer, hidden" in config

@@ -17,11 +17,12 @@ def test_every_example_runs(cli, name):
         "run",
         f"{name}.yaml",
         *SMALL,
+        *(["--set=split.test=900"] if name == "rivals" else []),  # its baselines take long on all the rows
         "--set=bp.epochs=10",
         "--set=bp.steps=100",
         "--set=search.iterations=0",
         "--out=out",
     )
     tested = read("out/predictions.csv").query("method == 'bp' and part == 'test'")
-    assert len(tested) == {"hardware": 40, "concrete": 30, "load": 1718, "rivals": 206}.get(name, 101)
+    assert len(tested) == {"hardware": 40, "concrete": 30, "load": 1718, "rivals": 900}.get(name, 101)
     assert np.corrcoef(tested.actual, tested.predicted)[0, 1] > 0.5

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from helpers import held_out, page, read
 
-SMALL = ("search.population=6", "search.iterations=2", "search.epochs=15", "methods=[gwo-bp-adaboost]")
+SMALL = ("search.iterations=0", "search.epochs=30", "bp.epochs=60", "methods=[gwo-bp-adaboost]")
 
 
 @pytest.fixture(params=[0, 1])

@@ -1,7 +1,8 @@
 """A search space decodes a position and scores it."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any, ClassVar, Self
@@ -104,18 +105,27 @@ def mean_square(errors: ndarray) -> ndarray:
     return (errors**2).mean(axis=-1)
 
 
-def pick_leaders(errors: ndarray, fitness: Callable[[ndarray], ndarray] = mean_square, again: bool = True) -> list[int]:
-    """Caruana et al. 2004: each turn goes to the candidate that most improves the fitness of the mean so far.
+def cautious_mse(errors: ndarray, reference: ndarray, caution: float) -> ndarray:
+    """The MSE of each row of `errors`, plus `caution` standard errors of its difference from the reference's.
 
-    `errors` is (candidates, held rows). Without `again`, none gets a second turn while another has had none.
+    Without that term, the best of many candidates on a small table is mostly the luckiest.
+    """
+    with np.errstate(all="ignore"):
+        doubt = (errors**2 - reference**2).std(axis=-1) / math.sqrt(errors.shape[-1])
+        return mean_square(errors) + caution * np.nan_to_num(doubt)
+
+
+def pick_leaders(errors: ndarray, reference: ndarray, caution: float, most: int) -> list[int]:
+    """Caruana et al. 2004: each turn goes to the candidate that most lowers the cautious MSE of the mean so far.
+
+    `errors` is (candidates, held rows), and no candidate gets over `most` turns.
     """
     errors = np.nan_to_num(errors, nan=1e50, posinf=1e50, neginf=1e50).clip(-1e50, 1e50)
     turns: list[int] = []
     total = np.zeros(errors.shape[1])
-    for turn in range(TURNS if again else min(TURNS, len(errors))):
-        scores = fitness((total + errors) / (turn + 1))
-        if not again:
-            scores[turns] = np.inf
+    for turn in range(min(TURNS, most * len(errors))):
+        scores = cautious_mse((total + errors) / (turn + 1), reference, caution)
+        scores[np.bincount(turns, minlength=len(errors)) >= most] = np.inf
         turns.append(int(scores.argmin()))
         total += errors[turns[-1]]
     return turns

@@ -7,6 +7,7 @@ import numpy as np
 from numpy import ndarray
 
 from ...core.learner import Learner
+from ...core.scaling import ridge
 from ...core.search.base import SearchSpec
 from ...core.splitters.base import Fold
 from ...core.streams import stream
@@ -20,10 +21,10 @@ Choices = dict[str, tuple[Any, ...]]
 
 # Neighbouring choices are alike, and the usual ones are in the middle, where wolves tend to gather.
 CHOICES: Choices = {
-    "trainer": ("adam", "adam", "adam", "adam", "br"),
+    "trainer": ("adam", "br"),
     "hidden": ((128,), (64, 64), (64, 64), (64, 64, 64)),
     "activation": ("relu", "relu", "tanh"),
-    "rate": (0.003, 0.006, 0.012),
+    "rate": (0.003, 0.006, 0.012, 0.012, 0.024),
     "decay": (0.02, 0.05, 0.1, 0.3, 1.0),
     "dropout": (0.0, 0.0, 0.03, 0.1, 0.2),
     "huber": (None, 0.3, 0.3),
@@ -31,11 +32,12 @@ CHOICES: Choices = {
     "bins": (0, 4, 16, 48, 128),
     "log_target": (False, False, True),
     "bypass": (False, True),
+    "ard": (0.0, 0.5, 1.0, 1.0),
 }
-# A trainer that solves for all the weights at once needs a small, smooth network.
+# A trainer that solves for all the weights at once needs a narrow network.
 SMALL_CHOICES: Choices = {
     "hidden": ((3,), (8, 8), (8, 8), (12, 8)),
-    "activation": ("tanh",),
+    "activation": ("relu", "elu", "tanh"),
     "decay": (0.0,),
     "huber": (None,),
     "bins": (0,),
@@ -52,20 +54,34 @@ USUAL: dict[str, Any] = {
     "bins": 48,
     "log_target": False,
     "bypass": True,
+    "ard": 0.0,
 }
-_PLAIN = USUAL | {"dropout": 0.0, "huber": None, "rank": 0.0, "bins": 0, "bypass": False}
+_WIDE = USUAL | {"rate": 0.012}
+_PLAIN = _WIDE | {"dropout": 0.0, "huber": None, "rank": 0.0, "bins": 0, "bypass": False}
+_NARROW = _PLAIN | {"trainer": "br", "hidden": (8, 8), "decay": 0.0}
 # The first population: unlike designs, so that even a short search has good and varied leaders.
 FIRST_PACK = (
-    USUAL,
-    USUAL | {"activation": "tanh", "rate": 0.012, "dropout": 0.1, "bins": 128, "bypass": False},
-    _PLAIN | {"hidden": (64, 64, 64), "decay": 0.3},
-    _PLAIN | {"trainer": "br", "hidden": (128,), "activation": "tanh", "bypass": True},
-    USUAL | {"rate": 0.012, "decay": 0.05, "dropout": 0.0, "rank": 0.0, "bins": 16},
-    USUAL | {"decay": 0.3, "dropout": 0.1, "bins": 16, "log_target": True, "bypass": False},
-    USUAL | {"hidden": (128,), "rate": 0.012, "decay": 1.0, "rank": 1.0, "bins": 4, "bypass": False},
-    _PLAIN | {"trainer": "br", "activation": "tanh"},
+    _WIDE | {"ard": 0.5},
+    _NARROW | {"activation": "elu"},
+    _WIDE | {"dropout": 0.0},
+    _NARROW | {"hidden": (3,), "activation": "tanh", "bypass": True, "ard": 1.0},
+    _NARROW | {"activation": "tanh"},
+    _PLAIN | {"hidden": (64, 64, 64), "decay": 0.3, "ard": 1.0},
+    _NARROW | {"activation": "relu", "ard": 1.0},
+    _NARROW | {"activation": "elu", "rank": 0.5, "log_target": True, "bypass": True, "ard": 1.0},
 )
-SMALL_EPOCHS, SMALL_UNITS, SMALL_INPUTS, SMALL_ROWS = 100, 32, 100, 1000
+# A series drifts away from its past, so there the first population opens with heavily regularised designs.
+_STEADY = _WIDE | {"decay": 1.0, "dropout": 0.1, "bins": 0}
+STEADY_PACK = (
+    _STEADY | {"dropout": 0.2, "bypass": False, "ard": 0.5},
+    _STEADY | {"bins": 4},
+    _STEADY | {"bypass": False},
+)
+SMALL_EPOCHS = 100
+SMALL_SEARCH_SHARE = 2 / 3  # of search.epochs, since such a trainer needs fewer
+PICK_CAUTION = 2.0  # standard errors of the difference from a ridge regression
+FEWEST_TURNS, ROWS_A_TURN = 2, 60  # how many one design may get: on few rows, the best may only be lucky
+SMALL_UNITS, SMALL_INPUTS, SMALL_ROWS = 32, 100, 1000
 SEARCHED_ROWS, HELD_ROWS = 8000, 2000  # the most that one fitness evaluation uses
 
 
@@ -89,6 +105,7 @@ class DesignSpace(Space):
     spec: SearchSpec
     searched: tuple[str, ...]
     allowed: Choices  # fewer choices, where this table rules some out
+    line_errors: ndarray  # of a ridge regression, on the same held rows
 
     name = "designs"
     genes = tuple(CHOICES)
@@ -113,6 +130,7 @@ class DesignSpace(Space):
             spec=settings.search,
             searched=searched_genes(settings),
             allowed=_allowed(problem, settings),
+            line_errors=np.concatenate([_line_errors(sample, fold) for fold in folds]),
         )
 
     @classmethod
@@ -131,8 +149,11 @@ class DesignSpace(Space):
 
     def first_pack(self, rng: np.random.Generator) -> ndarray:
         pack = rng.uniform(-1, 1, (self.spec.population, len(CHOICES)))
-        for position, design in zip(pack, FIRST_PACK, strict=False):
-            position[:] = [_middle_of(design[gene], values) for gene, values in CHOICES.items()]
+        in_time_order = self.problem.splitter.kind == "chronological"
+        designs = STEADY_PACK + FIRST_PACK if in_time_order else FIRST_PACK + STEADY_PACK
+        for position, design in zip(pack, designs, strict=False):
+            choices = CHOICES | SMALL_CHOICES if design["trainer"] in SECOND_ORDER else CHOICES
+            position[:] = [_middle_of(design[gene], values) for gene, values in choices.items()]
         return pack * self.spec.bound
 
     def identity(self, position: ndarray) -> BPSpec:
@@ -156,7 +177,9 @@ class DesignSpace(Space):
 
     def _score(self, design: BPSpec) -> Score:
         x, y = self.problem.x, self.problem.y
-        shortened = replace(design, epochs=min(design.epochs, max(1, self.spec.epochs)))
+        is_narrow = design.trainer in SECOND_ORDER and "trainer" in self.spec.over
+        allowed = round(self.spec.epochs * SMALL_SEARCH_SHARE) if is_narrow else self.spec.epochs
+        shortened = replace(design, epochs=min(design.epochs, max(1, allowed)))
         by_fold = []
         epochs = 0
         for number, (fitted, held) in enumerate(self.folds):
@@ -170,11 +193,18 @@ class DesignSpace(Space):
         return Score(float(np.mean(errors**2)), epochs, len(self.folds), errors)
 
     def leaders(self, positions: ndarray, scores: list[Score]) -> ndarray:
-        return positions[pick_leaders(np.array([score.errors for score in scores]))]
+        errors = np.array([score.errors for score in scores])
+        most = max(FEWEST_TURNS, len(self.line_errors) // ROWS_A_TURN)
+        return positions[pick_leaders(errors, self.line_errors, PICK_CAUTION, most)]
 
     def facts(self) -> dict[str, Any]:
         rows, folds = len(self.problem.y), len(self.folds)
         return {"genes": self.searched, "fitness": self.spec.fitness, "rows": rows, "folds": folds}
+
+
+def _line_errors(problem: Problem, fold: Fold) -> ndarray:
+    x, y = problem.x[fold.fitted], problem.y[fold.fitted]
+    return y.mean() + (problem.x[fold.held] - x.mean(axis=0)) @ ridge(x, y).slopes - problem.y[fold.held]
 
 
 def _allowed(problem: Problem, settings: Settings) -> Choices:

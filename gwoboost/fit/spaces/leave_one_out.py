@@ -14,7 +14,7 @@ from ...core.splitters.base import Fold
 from ...core.streams import stream
 from ...core.train.spec import QUICK_SYSTEM, BPSpec
 from ..problem import Problem
-from .base import NetworkPlan, mean_square
+from .base import NetworkPlan, cautious_mse
 
 MOST_ROWS = 2000
 LEAST_PENALTY = 1e-4  # Λ, the weight decay against the summed squared error
@@ -79,16 +79,6 @@ class LeaveOneOut:
         # The formula holds the hidden units still, so it flatters a network that spends most of the rows on them.
         inflation = math.exp(found.leverage**2 / 2)
         return inflation * (learner.target.unscale(x, scaled.y - found.errors) - y), trained.epochs
-
-
-def cautious_mse(errors: ndarray, reference: ndarray, caution: float) -> ndarray:
-    """The MSE of each row of `errors`, plus `caution` standard errors of its difference from the reference's.
-
-    Without that term, the best of many candidates on a small table is mostly the luckiest.
-    """
-    with np.errstate(all="ignore"):
-        doubt = (errors**2 - reference**2).std(axis=-1) / math.sqrt(errors.shape[-1])
-        return mean_square(errors) + caution * np.nan_to_num(doubt)
 
 
 def with_chosen_decay(design: BPSpec, problem: Problem) -> BPSpec:

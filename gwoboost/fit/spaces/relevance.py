@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from typing import Any, Self
 
@@ -16,8 +15,8 @@ from ...core.train.spec import BPSpec
 from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import NetworkPlan, Score, Space, mean_square, pick_leaders
-from .leave_one_out import LEAST_PENALTY, LeaveOneOut, cautious_mse
+from .base import NetworkPlan, Score, Space, cautious_mse, mean_square, pick_leaders
+from .leave_one_out import LEAST_PENALTY, LeaveOneOut
 from .weights import SHAPING
 
 SETTINGS = ("gain", "decay", "rank", "log_target")  # the last coordinates, after the weights and the relevances
@@ -117,9 +116,7 @@ class RelevanceSpace(Space):
 
     def leaders(self, positions: ndarray, scores: list[Score]) -> ndarray:
         errors = np.array([score.errors for score in scores])
-        return positions[
-            pick_leaders(errors, partial(cautious_mse, reference=self.plain_errors, caution=PICK_CAUTION), again=False)
-        ]
+        return positions[pick_leaders(errors, self.plain_errors, PICK_CAUTION, most=1)]
 
     def learners(self, best: ndarray, leaders: ndarray, count: int) -> list[NetworkPlan]:
         """A position that comes round again gets a fresh start, or it would give the same network twice."""

@@ -15,7 +15,7 @@ ONE_LAYER = r"g = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} z_i + b_j\righ
 LAYERS = r"h_0 = z, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad g = v \cdot h_L + b_0"
 BYPASS = r" + \sum_{i=1}^{p} c_i x_i"
 STRUCTURE = {"hidden", "activation", "trainer", "epochs"}
-_ENCODING = ("rank", "bins", "log_target", "bypass")
+_ENCODING = ("rank", "bins", "ard", "log_target", "bypass")
 _TRAINING = ("rate", "decay", "auto_decay", "chosen_decay", "huber", "dropout", "sample")
 
 
@@ -42,10 +42,11 @@ def network_blocks(results: Results) -> Iterator[Block]:
     yield Equation(ONE_LAYER if one_layer else LAYERS)
     symbols = say("method.one_layer_symbols" if one_layer else "method.layers_symbols")
     yield Paragraph(sentences([symbols, say("method.prediction_equation")]), indented=False)
-    yield from _prediction_blocks(designs, is_series=bool(results.config.data.lags))
+    is_bounded = every_trial(results)[0].bounded and any(design["tame"] for design in designs)
+    yield from _prediction_blocks(designs, is_series=bool(results.config.data.lags), is_bounded=is_bounded)
 
 
-def _prediction_blocks(designs: list[Design], is_series: bool) -> Iterator[Block]:
+def _prediction_blocks(designs: list[Design], is_series: bool, is_bounded: bool) -> Iterator[Block]:
     """From a network's output to the target's units."""
     has_bypass = any(design.get("bypass") for design in designs)
     level = "y_0 + " if is_series else ""
@@ -60,7 +61,9 @@ def _prediction_blocks(designs: list[Design], is_series: bool) -> Iterator[Block
     symbols = [say("method.prediction_symbols")]
     if has_bypass:
         symbols.append(say("method.bypass_symbols"))
-    if has_bypass and any(design.get("tame") for design in designs):
+    if is_bounded:
+        symbols.append(say("method.bounds_symbols"))
+    elif has_bypass and any(design.get("tame") for design in designs):
         symbols.append(say("method.reach_symbols"))
     if True in logs:
         symbols.append(say("method.log_symbols"))
@@ -91,6 +94,8 @@ def _network_text(results: Results) -> Iterator[Message]:
             yield from _design_text(results, plain, own, say("method.network_of", methods=titles(plain)))
         elif extras := _clauses(own, [key for key in (*_ENCODING, *_TRAINING) if key not in common]):
             yield say("method.own_settings", methods=titles(plain), settings=listed(extras))
+    if any(design.get("ard") for design in designs_of(results, methods)):
+        yield say("method.ard")
     if mixed:
         first = next(details_of(results, mixed))
         builds = [describe(network.design) for network in first.networks[: len(results.config.members)]]
