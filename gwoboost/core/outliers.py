@@ -8,9 +8,9 @@ from numpy import ndarray
 from .scaling import SAMPLE_ROWS, ridge
 
 OUTER_SHARE = 0.05  # of a column, at each end, that may be wild
-GAP = 2  # between a wild value and the next, in ranges of everything inside
+INPUT_GAP, TARGET_GAP = 2, 1  # between a wild value and the next, in ranges of everything inside
 UNUSUAL = 0.4  # ranges past the other rows', for a cell that backs a wild one beside it
-NOTICED = 4  # standard errors, for a target that backs a wild input
+NOTICED = 4  # standard errors, of a line through the other rows
 CHANCE = 0.002  # that slips would fall on rows so alike
 FEW_SLIPS, FEW_SLIPS_SHARE = 3, 0.02  # with more wild inputs than both, the table is simply like that
 MOST_SUSPECTS = 100  # groups of wild inputs that are worth judging, for the same reason
@@ -48,7 +48,7 @@ def _outermost_slips(columns: list[ndarray], kept: ndarray, lags: int) -> list[t
         (column, rows[wild])
         for column in range(lags, len(columns))
         for side in (1, -1)
-        if len(wild := _past_the_gap(side * columns[column][rows]))
+        if len(wild := _past_the_gap(side * columns[column][rows], TARGET_GAP if column == target else INPUT_GAP))
     ]
     if len(suspects) > MOST_SUSPECTS:
         suspects = [(column, wild) for column, wild in suspects if column == target]
@@ -62,17 +62,18 @@ def _outermost_slips(columns: list[ndarray], kept: ndarray, lags: int) -> list[t
         ends = np.array([[values[others].min(), values[others].max()] for values in columns]).T
         unusual = np.maximum(ends[0] - suspect, suspect - ends[1]) > UNUSUAL * (ends[1] - ends[0])
         unusual[:, column] = False
-        found += [(int(row), column) for row in wild[~unusual.any(axis=1)]]
+        explained = unusual.any(axis=1) | (column == target and _in_a_long_tail(suspect, usual))
+        found += [(int(row), column) for row in wild[~explained]]
     return found
 
 
-def _past_the_gap(values: ndarray) -> ndarray:
+def _past_the_gap(values: ndarray, gap: float) -> ndarray:
     """Which values lie above the highest wide gap. A long tail has none, and nor has a flag."""
     ordered = np.sort(values)
     outer = min(max(1, int(OUTER_SHARE * len(values))), len(values) // 4)
     tail = ordered[-1 - outer :]
     inside = tail[:-1] - ordered[outer]
-    gaps = np.flatnonzero((np.diff(tail) > GAP * inside) & (inside > 0))
+    gaps = np.flatnonzero((np.diff(tail) > gap * inside) & (inside > 0))
     return np.flatnonzero(values > tail[gaps[-1]]) if len(gaps) else gaps
 
 
@@ -95,10 +96,24 @@ def _are_alike(suspect: ndarray, usual: ndarray, column: int) -> bool:
 def _target_notices(suspect: ndarray, usual: ndarray, column: int) -> bool:
     """Whether the suspect rows' targets lie beyond what any usual value of that input gives, along a line."""
     x, y = usual[:, :-1], usual[:, -1]
-    slopes, root = ridge(x, y)
-    centre = y.mean() - x.mean(axis=0) @ slopes
-    left_out = (y - centre - x @ slopes) / np.maximum(1 - (root**2).sum(axis=1), 1e-3)
+    centre, slopes, error = _line(x, y)
     rest = suspect[:, -1] - centre - np.delete(suspect[:, :-1], column, 1) @ np.delete(slopes, column)
     effects = slopes[column] * x[:, column]
     unexplained = rest - rest.clip(effects.min(), effects.max())
-    return bool(abs(unexplained.mean()) * math.sqrt(len(suspect)) > NOTICED * left_out.std())
+    return bool(abs(unexplained.mean()) * math.sqrt(len(suspect)) > NOTICED * error)
+
+
+def _in_a_long_tail(suspect: ndarray, usual: ndarray) -> ndarray | bool:
+    """Whether each suspect target is near a line through the others' logarithms, as for growth or a product."""
+    if min(suspect[:, -1].min(), usual[:, -1].min()) <= 0:
+        return False
+    centre, slopes, error = _line(usual[:, :-1], np.log(usual[:, -1]))
+    return abs(np.log(suspect[:, -1]) - centre - suspect[:, :-1] @ slopes) < NOTICED * error
+
+
+def _line(x: ndarray, y: ndarray) -> tuple[float, ndarray, float]:
+    """A ridge regression's intercept, slopes and leave-one-out RMSE."""
+    slopes, root = ridge(x, y)
+    centre = y.mean() - x.mean(axis=0) @ slopes
+    left_out = (y - centre - x @ slopes) / np.maximum(1 - (root**2).sum(axis=1), 1e-3)
+    return centre, slopes, left_out.std()

@@ -15,7 +15,8 @@ RANK_KNOTS = 33
 BALANCED_LENGTH = 1.5  # of a typical row of inputs, however many there are
 SAMPLE_ROWS = 50_000  # quantiles and the bypass are estimated on at most this many, evenly spaced
 # Under `tame`, in training ranges past either end:
-INPUT_MARGIN, OUTPUT_MARGIN = 0.25, 0.1  # how far the network follows its inputs, and how far its output goes
+MARGIN = 0.1  # how far the network follows its inputs, and how far a logarithm goes
+OUTPUT_MARGIN = 0.3  # how far a plain output goes, since a corner of the inputs may truly pass every training row
 NEAR, FAR = 0.5, 5  # how far the linear term follows them
 MAX_RAMPS, MAX_RAMP_CELLS = 512, 2**26  # `bins` is lowered to stay within these, for time and memory
 
@@ -48,7 +49,7 @@ class Encoder:
         count = len(columns)
         self = cls(columns, low[columns], high[columns], centre=np.zeros(count), spread=np.ones(count))
         if spec.tame:
-            self = replace(self, limit=1 + 2 * INPUT_MARGIN)
+            self = replace(self, limit=1 + 2 * MARGIN)
         if not count or not (spec.rank or spec.bins or spec.scaling != "minmax"):
             return self
         unit = self.unit(x[:: -(-len(x) // SAMPLE_ROWS)])
@@ -143,13 +144,14 @@ class TargetScale:
         if spec.tame:
             self = replace(self, reach=bypass_reach(x, fitted, log))
         if spec.tame and not spec.bypass:
-            self = replace(self, inner=_widened(x, INPUT_MARGIN))
+            self = replace(self, inner=_widened(x, MARGIN))
         rest = self.scale(x, y)
         if spec.scaling == "minmax":
             self = replace(self, centre=float(rest.max() + rest.min()) / 2, spread=float(np.ptp(rest)) / 2)
         else:
             self = replace(self, centre=float(rest.mean()), spread=float(rest.std()))
-        low, high = ((_widened(rest, OUTPUT_MARGIN) - self.centre) / (self.spread or 1)).tolist()
+        ends = _widened(rest, MARGIN if log else OUTPUT_MARGIN)
+        low, high = ((ends - self.centre) / (self.spread or 1)).tolist()
         return replace(self, output_range=(low, high)) if spec.tame else self
 
     def _base(self, x: ndarray) -> ndarray | float:

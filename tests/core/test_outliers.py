@@ -60,3 +60,12 @@ def test_a_slip_in_a_series_spoils_the_rows_that_have_it_as_a_lag():
     slips = find_slips(x, y, lags=2)
     assert slips.tolist() == [[37, 2]]
     assert np.setdiff1d(range(97), rows_without(slips, x, y, lags=2)).tolist() == [37, 38, 40]
+
+
+@given(SEEDS)
+def test_growth_that_the_inputs_explain_is_no_slip_and_a_lost_decimal_point_is(seed):
+    x, y, rng = rows(seed)
+    normal = rng.normal(size=(40, 2))
+    assert [2] not in find_slips(normal, np.exp(normal @ [2, 1] + rng.normal(0, 0.1, 40)))[:, 1:].tolist()
+    y[(row := np.flatnonzero((y > 13) & (y < 30))[0])] *= 10
+    assert find_slips(x, y).tolist() == [[row, 3]]

@@ -41,4 +41,4 @@ def test_a_tame_network_cannot_overshoot_whatever_its_weights():
     x = np.random.default_rng(0).uniform(0, 1, (100, 2))
     learner = Learner.of(BPSpec(tame=True), x, np.linspace(10, 20, 100))
     wild = learner.as_ensemble(np.random.default_rng(0).normal(0, 1000, learner.network.size)).predict(x)
-    assert (wild.min(), wild.max()) == pytest.approx((9, 21))
+    assert (wild.min(), wild.max()) == pytest.approx((7, 23))

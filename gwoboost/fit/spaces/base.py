@@ -16,6 +16,7 @@ from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
 
+SKEWED = 0.5
 TURNS = 30  # leaders picked for an ensemble, which takes them in turn
 
 
@@ -99,6 +100,15 @@ class Space(Objective):
 
 def unlike_members(method: Method) -> UserError:
     return UserError("fit.unlike_members", optimiser=method.optimiser, ensemble=method.ensemble, method=str(method))
+
+
+def log_helps(y: ndarray) -> bool:
+    """Whether the target has a long right tail that its logarithm lacks."""
+
+    def skew(values: ndarray) -> float:
+        return float(np.mean((values - values.mean()) ** 3) / (values.std() ** 3 or 1))
+
+    return bool(y.min() > 0 and skew(y) > max(SKEWED, abs(skew(np.log(y)))))
 
 
 def mean_square(errors: ndarray) -> ndarray:

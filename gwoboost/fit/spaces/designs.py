@@ -15,7 +15,7 @@ from ...core.train.spec import SECOND_ORDER, BPSpec, reads
 from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import NetworkPlan, Score, Space, pick_leaders
+from .base import NetworkPlan, Score, Space, log_helps, pick_leaders
 
 Choices = dict[str, tuple[Any, ...]]
 
@@ -208,7 +208,7 @@ def _line_errors(problem: Problem, fold: Fold) -> ndarray:
 
 
 def _allowed(problem: Problem, settings: Settings) -> Choices:
-    allowed: Choices = {} if problem.y.min() > 0 else {"log_target": (False,)}
+    allowed: Choices = {} if log_helps(problem.y) else {"log_target": (False,)}
     bp = settings.bp
     over = settings.search.over
     (rows, inputs) = problem.x.shape

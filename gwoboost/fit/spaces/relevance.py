@@ -15,7 +15,7 @@ from ...core.train.spec import BPSpec
 from ...messages.errors import UserError
 from ..problem import Problem
 from ..settings import Method, Settings
-from .base import NetworkPlan, Score, Space, cautious_mse, mean_square, pick_leaders
+from .base import NetworkPlan, Score, Space, cautious_mse, log_helps, mean_square, pick_leaders
 from .leave_one_out import LEAST_PENALTY, LeaveOneOut
 from .weights import SHAPING
 
@@ -27,7 +27,6 @@ LOG_PENALTY = (-6.5, 2.5)  # Λ, the weight decay against the summed squared err
 RANKS = (0.0, 0.5, 1.0)
 CAUTION, PICK_CAUTION = 2.0, 0.5  # standard errors, for one wolf and for a mean of several
 EVEN_WOLVES = 4  # of the first pack, that weigh every input alike
-SKEWED = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class RelevanceSpace(Space):
         base = settings.bp
         over = settings.search.over
         ranks = RANKS if "rank" in over else [base.rank]
-        logs = [False, True] if "log_target" in over and _log_helps(problem.y) else [base.log_target]
+        logs = [False, True] if "log_target" in over and log_helps(problem.y) else [base.log_target]
         designs = [replace(base, rank=rank, log_target=log) for rank, log in product(ranks, logs)]
         space = cls(LeaveOneOut.on(problem, designs), base, settings.search, plain_errors=np.empty(0))
         first_wolf = space.first_pack(stream(problem.seed, "search"))[0]
@@ -132,15 +131,6 @@ class RelevanceSpace(Space):
             "rows": len(self.scorer.sample.y),
             "together": bool(self.scorer.blocks),
         }
-
-
-def _log_helps(y: ndarray) -> bool:
-    """Whether the target has a long right tail that its logarithm lacks."""
-
-    def skew(values: ndarray) -> float:
-        return float(np.mean((values - values.mean()) ** 3) / (values.std() ** 3 or 1))
-
-    return bool(y.min() > 0 and skew(y) > max(SKEWED, abs(skew(np.log(y)))))
 
 
 def _value(gene: float, ends: tuple[float, float]) -> float:
