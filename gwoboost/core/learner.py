@@ -16,6 +16,7 @@ from .train.loop import Training
 from .train.loss import TrainingRows
 from .train.spec import SECOND_ORDER, BPSpec
 
+BLOCK_CELLS = 2**16  # of one layer, which then stay in cache
 MAX_WEIGHTS = 2_000_000
 MAX_SYSTEM = 6_000  # lm and br solve a system as large as the rows or the weights, whichever are fewer
 
@@ -50,12 +51,14 @@ class Ensemble:
         """Each member's predictions: (members, rows)."""
         outputs = np.empty((len(self.members), len(x)))
         encoders = {id(member.encoder): member.encoder for member in self.members}  # often shared
-        for start in range(0, len(x), BLOCK_ROWS):
-            block = x[start : start + BLOCK_ROWS]
+        widest = max(max(member.network.inputs, *member.network.hidden) for member in self.members)
+        step = int(np.clip(BLOCK_CELLS // widest, 256, BLOCK_ROWS))
+        for start in range(0, len(x), step):
+            block = x[start : start + step]
             encoded = {key: encoder.encode(block) for key, encoder in encoders.items()}
             for member, output in zip(self.members, outputs, strict=True):
                 raw = member.network.predict(member.weights, encoded[id(member.encoder)])
-                output[start : start + BLOCK_ROWS] = member.target.unscale(block, raw)
+                output[start : start + step] = member.target.unscale(block, raw)
         return outputs
 
     def predict(self, x: ndarray) -> ndarray:

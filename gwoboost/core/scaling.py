@@ -110,8 +110,10 @@ class Encoder:
             block = out[start : start + BLOCK_ROWS]
             block[:, :count] = (self._blend(unit) - self.centre) / self.spread
             if ramps:
-                climbed = (unit[:, self.ramp_columns] - self.ramp_low) / (self.ramp_high - self.ramp_low)
-                block[:, count:-1] = climbed.clip(0, 1) - 0.5
+                climbed = np.repeat(unit, np.bincount(self.ramp_columns, minlength=count), axis=1)
+                climbed -= self.ramp_low
+                climbed /= self.ramp_high - self.ramp_low
+                np.subtract(climbed.clip(0, 1, out=climbed), 0.5, out=block[:, count:-1])
             if len(self.gains):
                 block[:, :-1] *= self.gains
         return out
@@ -163,7 +165,9 @@ class TargetScale:
         return self.centre + seen @ self.bypass
 
     def scale(self, x: ndarray, y: ndarray) -> ndarray:
-        return ((np.log(y) if self.log else y) - self._base(x)) / (self.spread or 1)
+        """For training rows, which lie within every limit."""
+        line = x @ self.bypass if len(self.bypass) and not self.inner.size else 0
+        return ((np.log(y) if self.log else y) - (self.centre + line)) / (self.spread or 1)
 
     def unscale(self, x: ndarray, output: ndarray) -> ndarray:
         output = output.astype(float)

@@ -19,6 +19,7 @@ from .context import SplitContext
 
 # Work is counted in predicted rows, and kept in step with the training's.
 WORK_A_ROW, LEAST_WORK, MOST_WORK, NARROW_COLUMNS = 100, 4000, 200_000, 30
+SHARES = 4
 LATER_SEEDS_SHARE = 0.25  # their values are only averaged
 EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
 LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
@@ -69,6 +70,14 @@ class _Explainer:
         by_column = [numbers[input_name(item.name)] for item in self.predictor.schema.inputs for _ in item.fill]
         return np.unique(by_column, return_inverse=True)
 
+    def _predict(self, x: ndarray) -> ndarray:
+        """Networks share many rows out among the workers, in parts that do not depend on how many those are."""
+        config = self.context.experiment.config
+        if len(x) < LEAST_WORK or config.main_method not in config.networks:
+            return self.predictor.of_encoded(x)
+        parts = dict(self.context.pool.run(self.predictor.of_encoded, np.array_split(x, SHARES)))
+        return np.concatenate([parts[number] for number in range(SHARES)])
+
     def _encoded(self, rows: ndarray) -> ndarray:
         return self.predictor.schema.encode(self.context.samples.inputs, rows)
 
@@ -77,7 +86,7 @@ class _Explainer:
 
     def attribution(self, rows: ndarray) -> Attribution:
         (used, owners) = self._inputs
-        predict = self.predictor.of_encoded
+        predict = self._predict
         pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
         rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
         background = self._encoded(
@@ -111,8 +120,7 @@ class _Explainer:
         donors = donors[self.rng.permutation(len(rows))]
         shuffled = np.where(owners == np.arange(-1, len(used))[:, None, None], donors, x)  # the first has none
         errors = [
-            rmse(actual, values)
-            for values in self.predictor.of_encoded(shuffled.reshape(-1, len(owners))).reshape(-1, len(rows))
+            rmse(actual, values) for values in self._predict(shuffled.reshape(-1, len(owners))).reshape(-1, len(rows))
         ]
         rises = np.zeros(len(self.every_name))
         rises[used] = np.subtract(errors[1:], errors[0])
@@ -146,7 +154,7 @@ class _Explainer:
         x = np.tile(rows, (len(settings), 1, 1))
         for (item, columns), values in zip(items, zip(*settings, strict=True), strict=True):
             x[:, :, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))[:, None]
-        predicted = self.predictor.of_encoded(x.reshape(-1, x.shape[2])).reshape(*map(len, grids), -1).mean(axis=-1)
+        predicted = self._predict(x.reshape(-1, x.shape[2])).reshape(*map(len, grids), -1).mean(axis=-1)
         return Dependence(
             features=tuple(names), values=tuple(tuple(grid.tolist()) for grid in grids), predicted=predicted
         )
