@@ -25,9 +25,11 @@ def recipe_note(results: Results) -> Message:
     """Under `auto`, also which kinds of network the main method is made of."""
     config = results.config
     method = config.networks.get(config.main_method)
-    if not (config.recipe == "auto" and method and method.optimiser and "trainer" in config.search.over):
+    trials = [trial for fits in results.fits.values() for _, trial in fits]
+    search = trials[0].searches.get(method.optimiser or "") if method else None
+    if not (config.recipe == "auto" and search and "trainer" in search.facts.get("genes", ())):
         return say("progress.recipe", recipe=config.recipe)
-    outcomes = [trial.outcomes[config.main_method] for fits in results.fits.values() for _, trial in fits]
+    outcomes = [trial.outcomes[config.main_method] for trial in trials]
     trainers = Counter(net.design["trainer"] for each in outcomes if each.details for net in each.details.networks)
     return say("progress.auto", method=title(config.main_method), wide=trainers["adam"], narrow=trainers["br"])
 

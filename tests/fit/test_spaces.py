@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import made_up, problem_of
+from sklearn.linear_model import LinearRegression
 
 from gwoboost.config.resolving import settings_of
+from gwoboost.core.splitters.ordered import Ordered
 from gwoboost.core.streams import stream
-from gwoboost.fit.spaces.base import pick_leaders
+from gwoboost.fit.spaces.base import Score, pick_leaders
 from gwoboost.fit.spaces.designs import FIRST_PACK, DesignSpace
 from gwoboost.fit.spaces.registry import SPACES, space_for
 from gwoboost.fit.spaces.relevance import RelevanceSpace
@@ -113,3 +117,49 @@ def test_a_position_decodes_as_the_manual_says():
 def test_the_logarithm_is_searched_only_for_a_positive_target_with_a_long_right_tail(target, searched):
     space = relevance_space(made_up().assign(y=lambda rows: target(rows.y)))
     assert ("log_target" in space.facts()["genes"]) == searched
+
+
+def design_space(frame, **changes):
+    return DesignSpace.on(problem_of(frame), settings_of({"search.epochs": 6} | changes))
+
+
+@pytest.mark.parametrize(("rows", "folds", "held"), [(149, 5, 149), (150, 3, 150), (4000, 3, 4000), (9000, 1, 2000)])
+def test_longer_tables_get_fewer_folds(rows, folds, held):
+    space = design_space(made_up(rows))
+    assert (len(space.folds), sum(len(fold.held) for fold in space.folds)) == (folds, held)
+
+
+def test_a_design_is_scored_on_rows_that_it_was_not_fitted_to_beside_a_line():
+    frame = made_up(60).assign(y=lambda rows: rows.a + np.random.default_rng(0).normal(0, 0.01, 60))
+    space = design_space(frame)
+    wide, narrow = space.score(space.first_pack(np.random.default_rng(0))[:2])
+    assert (wide.epochs, narrow.epochs, wide.fits) == (30, 20, 5)
+    assert wide.fitness == pytest.approx(np.mean(wide.errors**2)) and len(wide.errors) == 60
+    x = frame[["a", "b", "c"]].to_numpy()
+    lines = [
+        LinearRegression().fit(x[fitted], frame.y[fitted]).predict(x[held]) - frame.y[held]
+        for fitted, held in space.folds
+    ]
+    assert space.line_errors == pytest.approx(np.concatenate(lines), abs=1e-3)
+
+
+@pytest.mark.parametrize(("rows", "turns"), [(100, 2), (300, 5)])
+def test_the_best_design_gets_more_turns_on_more_rows(rows, turns):
+    errors = np.arange(1, 21)[:, None] * np.ones(rows)
+    leaders = design_space(made_up(rows)).leaders(np.arange(20), [Score(0, errors=each) for each in errors])
+    assert leaders.tolist().count(0) == turns
+
+
+def test_only_what_can_vary_is_said_to_be_searched():
+    skewed = made_up().assign(y=lambda rows: np.exp(2 * rows.y))
+    assert {"trainer", "log_target"} <= set(design_space(skewed).facts()["genes"])
+    assert not {"trainer", "log_target", "hidden"} & set(
+        design_space(made_up(), **{"bp.hidden": (64,)}).facts()["genes"]
+    )
+    assert not {"rate", "bins", "decay"} & set(design_space(made_up(), **{"bp.trainer": "br"}).facts()["genes"])
+
+
+def test_a_series_starts_from_heavily_regularised_designs():
+    problem = replace(problem_of(made_up()), splitter=Ordered(np.arange(80)))
+    space = DesignSpace.on(problem, settings_of({}))
+    assert [space.identity(each).decay for each in space.first_pack(np.random.default_rng(0))[:4]] == [1, 1, 1, 0.1]

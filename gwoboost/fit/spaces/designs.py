@@ -104,7 +104,7 @@ class DesignSpace(Space):
     base: BPSpec
     spec: SearchSpec
     searched: tuple[str, ...]
-    allowed: Choices  # fewer choices, where this table rules some out
+    allowed: Choices  # the one choice left, where this table rules the others out
     line_errors: ndarray  # of a ridge regression, on the same held rows
 
     name = "designs"
@@ -199,7 +199,8 @@ class DesignSpace(Space):
 
     def facts(self) -> dict[str, Any]:
         rows, folds = len(self.problem.y), len(self.folds)
-        return {"genes": self.searched, "fitness": self.spec.fitness, "rows": rows, "folds": folds}
+        genes = [gene for gene in self.searched if gene not in self.allowed]
+        return {"genes": genes, "fitness": self.spec.fitness, "rows": rows, "folds": folds}
 
 
 def _line_errors(problem: Problem, fold: Fold) -> ndarray:
