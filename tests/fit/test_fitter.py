@@ -56,3 +56,9 @@ def test_a_network_learns_from_a_sample_and_then_from_every_row():
     cold = fitter(made_up(1600), settings | {"bp.epochs": 6}).fit(Method())  # the same six epochs on every row
     assert len(warm.networks[0].curve) == len(cold.networks[0].curve) == 7
     assert error(warm) < error(cold)
+
+
+@pytest.mark.parametrize(("recipe", "equal"), [("auto", True), ("robust", True), ("classic", False)])
+def test_only_the_classic_ensemble_keeps_adaboosts_votes(recipe, equal):
+    settings = CLASSIC | {"recipe": recipe, "bp.epochs": 5, "search.epochs": 2}
+    assert (fitter(made_up(), settings).fit(Method("gwo", "adaboost")).ensemble.votes == 1).all() == equal

@@ -35,3 +35,14 @@ def test_the_decay_follows_the_noise(noise, penalties):
     problem = problem_of(made_up(80, noise=noise))
     assert round(80 * with_chosen_decay(DESIGN, problem).decay, 9) in penalties
     assert with_chosen_decay(replace(DESIGN, decay=0.5), problem).decay == 0.5
+
+
+@pytest.mark.parametrize(("bypass", "parameters"), [(False, 1), (True, 4)])
+@pytest.mark.parametrize("rows", [100, 4000])
+def test_the_hat_matrix_counts_the_bypass_and_the_mean_for_the_sampled_rows(bypass, parameters, rows):
+    frame = made_up(rows).assign(y=lambda f: np.exp(f.a + f.b + f.c))
+    design = replace(DESIGN, bypass=bypass, log_target=True)
+    (scaling,) = LeaveOneOut.on(problem_of(frame), [design]).scalings.values()
+    share = min(1, 2000 / rows) if bypass else 1
+    assert scaling.bypass.shape[0] == min(rows, 2000)
+    assert (scaling.bypass**2).sum() == pytest.approx(parameters * share, rel=1e-6)

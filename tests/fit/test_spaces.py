@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import made_up, problem_of
 from sklearn.linear_model import LinearRegression
@@ -8,8 +9,8 @@ from sklearn.linear_model import LinearRegression
 from gwoboost.config.resolving import settings_of
 from gwoboost.core.splitters.ordered import Ordered
 from gwoboost.core.streams import stream
-from gwoboost.fit.spaces.base import Score, pick_leaders
-from gwoboost.fit.spaces.designs import FIRST_PACK, DesignSpace
+from gwoboost.fit.spaces.base import Score, log_helps, pick_leaders
+from gwoboost.fit.spaces.designs import CHOICES, FIRST_PACK, DesignSpace
 from gwoboost.fit.spaces.registry import SPACES, space_for
 from gwoboost.fit.spaces.relevance import RelevanceSpace
 from gwoboost.fit.spaces.weights import WeightSpace
@@ -163,3 +164,60 @@ def test_a_series_starts_from_heavily_regularised_designs():
     problem = replace(problem_of(made_up()), splitter=Ordered(np.arange(80)))
     space = DesignSpace.on(problem, settings_of({}))
     assert [space.identity(each).decay for each in space.first_pack(np.random.default_rng(0))[:4]] == [1, 1, 1, 0.1]
+
+
+def test_a_design_that_can_fit_has_small_held_out_errors():
+    space = design_space(made_up(150), **{"search.epochs": 45})
+    (score,) = space.score(space.first_pack(np.random.default_rng(0))[1:2])
+    assert 0.04 < score.fitness**0.5 < 0.12  # the noise is 0.05
+
+
+def test_the_corners_of_the_box_are_each_genes_first_and_last_choice():
+    space = design_space(made_up().assign(y=lambda rows: np.exp(2 * rows.y)))
+    first, last = (vars(space.identity(np.full(len(CHOICES), end))) for end in (-1.0, 1.0))
+    assert all(first[gene] == values[0] for gene, values in CHOICES.items())
+    assert [last[gene] for gene in ("trainer", "hidden", "log_target", "bypass", "ard")] == [
+        "br",
+        (12, 8),
+        True,
+        True,
+        1,
+    ]
+    assert not first["log_target"] and not space.identity(np.zeros(len(CHOICES))).log_target
+
+
+@pytest.mark.parametrize(("rows", "inputs", "narrow"), [(1000, 101, True), (1001, 100, True), (1001, 101, False)])
+def test_narrow_networks_are_ruled_out_only_on_a_table_both_long_and_wide(rows, inputs, narrow):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, inputs + 1)))
+    assert ("trainer" in design_space(frame).facts()["genes"]) == narrow
+
+
+@pytest.mark.parametrize("units", [1e-6, 1, 1e6])
+def test_skew_is_judged_in_any_units(units):
+    rng = np.random.default_rng(0)
+    assert log_helps(units * rng.lognormal(0, 0.5, 500)) and not log_helps(units * rng.lognormal(0, 0.1, 500))
+    assert not log_helps(units * np.r_[0, rng.lognormal(0, 0.5, 500)])
+
+
+def test_a_stored_wolf_means_the_same_under_any_bound():
+    usual = relevance_space(made_up())
+    spaces = [usual, replace(usual, spec=replace(usual.spec, bound=2.0))]
+    one, two = (space.decode(space.first_pack(np.random.default_rng(0))[5]) for space in spaces)
+    assert one.start == pytest.approx(two.start) and one.relevance == pytest.approx(two.relevance)
+    lowest_gain = spaces[0].decode(np.r_[np.zeros(11), 1, 1, 1, -1, 0, 0, 0])
+    assert lowest_gain.relevance == pytest.approx(np.full(3, np.exp(-1.2)))
+
+
+@pytest.mark.parametrize(
+    ("fitness", "validation", "held"),
+    [("train", 0.0, 0), ("train", 0.25, 20), ("validation", 0.0, 12), ("validation", 0.25, 20)],
+)
+def test_starting_weights_are_scored_on_the_rows_that_the_record_names(fitness, validation, held):
+    settings = {"recipe": "classic", "search.epochs": 0, "search.fitness": fitness, "bp.validation": validation}
+    problem = problem_of(made_up())
+    space = WeightSpace.on(problem, settings_of(settings))
+    position = space.first_pack(np.random.default_rng(0))[0]
+    rows = space.fold.held if fitness == "validation" else slice(None)
+    errors = space.learner.as_ensemble(position).predict(problem.x[rows]) - problem.y[rows]
+    assert space.score(position[None])[0].fitness == pytest.approx(np.mean(errors**2), rel=1e-5)
+    assert (len(space.fold.held), space.facts()["fitness"]) == (held, fitness)
