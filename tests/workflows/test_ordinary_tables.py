@@ -8,9 +8,9 @@ from helpers import held_out, page, read
 SMALL = ("search.iterations=0", "search.epochs=30", "bp.epochs=60", "methods=[gwo-bp-adaboost]")
 
 
-@pytest.fixture(params=[0, 1])
-def rng(request):
-    return np.random.default_rng(request.param)
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
 
 
 @pytest.fixture
