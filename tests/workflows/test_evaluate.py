@@ -76,9 +76,17 @@ def test_a_rounded_copy_of_a_training_row_is_left_out_but_a_mere_neighbour_is_no
     run("methods=[bp]")
     trained = frame.drop(held_out(method="bp").row - 2)
     rounded = trained.round({"a": 0, "b": 0, "c": 0})
-    pd.concat([rounded, rounded.assign(y=rounded.y + 0.01)]).to_csv("lab.csv", index=False)
-    trained.assign(a=trained.a + 0.01234).to_csv("neighbours.csv", index=False)
-    cli("evaluate", "out", "neighbours.csv", "--out=near")
-    assert read("near/rows.csv").loc[0, ["trained", "scored"]].tolist() == [0, 64]
+    others = [rounded.assign(y=rounded.y + 0.01), trained.assign(a=trained.a + 0.01234)]
+    pd.concat([rounded, *others]).to_csv("lab.csv", index=False)
     cli("evaluate", "out", "lab.csv", "--out=scored")
-    assert read("scored/rows.csv").loc[0, ["trained", "scored"]].tolist() == [64, 64]
+    assert read("scored/rows.csv").loc[0, ["trained", "scored"]].tolist() == [64, 128]
+
+
+@pytest.mark.parametrize("rounded", [{"a": 0, "b": 0, "c": 0}, {"y": 4}], ids=["inputs", "result"])
+def test_the_original_of_a_rounded_training_row_is_left_out(cli, run, rounded):
+    frame = made_up().assign(a=lambda rows: 99 * rows.a, b=lambda rows: 99 * rows.b, c=lambda rows: 99 * rows.c)
+    frame.round(6).round(rounded).to_csv("table.csv", index=False)
+    run("methods=[bp]")
+    frame.round(6).to_csv("lab.csv", index=False)
+    cli("evaluate", "out", "lab.csv", "--out=scored")
+    assert read("scored/rows.csv").loc[0, ["trained", "scored"]].tolist() == [64, 16]

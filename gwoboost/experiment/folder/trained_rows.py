@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray
-lazy from scipy.spatial import KDTree
 
 from ...data.fingerprints import fingerprints
 from ...data.time.series import NamedArrays
-from ...data.twins import FEWEST_INPUTS, twin_numbers
+from ...data.twins import FEWEST_INPUTS, near_pairs, roundings
 from .description import load_description
 from .run_folder import RunFolder
 
@@ -39,13 +39,21 @@ def were_trained_on(columns: NamedArrays, target: str, run: Path, refitted: bool
 
 
 def _rounded_copies(new: NamedArrays, old: NamedArrays, target: str) -> ndarray:
-    """Rows with a training row's inputs, up to rounding, and with its result."""
+    """Rows with a training row's inputs and its result, up to rounding. A copy of such a row's copy is none."""
     count = len(new[target])
+    copied = np.zeros(count, bool)
     inputs = [np.concatenate([new[name], old[name]]) for name in old if name != target]
     if sum(values.dtype != object for values in inputs) < FEWEST_INPUTS or not len(old[target]):
-        return np.zeros(count, bool)
-    # A result within SAME_RESULT is at a distance under 1, and another twin number is not.
+        return copied
     results = np.nan_to_num(np.concatenate([new[target], old[target]]) / (SAME_RESULT * np.ptp(old[target])))
-    points = np.column_stack([2 * twin_numbers(inputs), results])
-    distances, _ = KDTree(points[count:]).query(points[:count], distance_upper_bound=1)
-    return np.isfinite(distances)
+
+    def mark(points: ndarray, rows: ndarray, others: ndarray) -> None:
+        found, _ = near_pairs(np.column_stack([points, results]), rows[rows < count], others[others >= count])
+        copied[found] = True
+
+    every = np.arange(len(results))
+    mark(2 * pd.factorize(fingerprints(inputs))[0], every, every)  # where only the result was rounded
+    for coarse, fine, points in roundings(inputs):
+        mark(points, coarse, fine)
+        mark(points, fine, coarse)
+    return copied
