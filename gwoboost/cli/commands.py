@@ -143,7 +143,7 @@ def report(folder: Folder, sets: Sets = None, jobs: Jobs = None, force: Force = 
         changes = _settings(None, sets)
         _speak_as(folder, sets)
         comparison.report(folder, changes, pool, display, force)
-    print(say("console.report", path=folder / "report.html"))
+    print(say("console.report", word=folder / "report.docx", page=folder / "report.html"))
 
 
 @app.command(**_about("sweep", "gwoboost sweep boston.yaml bp.hidden=6,8,12 boost.learners=5,10,15,20"))

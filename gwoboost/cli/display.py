@@ -4,7 +4,7 @@ import time
 from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 
 from ..experiment.analysis.results import Results
 from ..experiment.progress import Listener
@@ -22,10 +22,13 @@ LINE_SECONDS = 5  # between progress lines, when stderr is not a terminal
 class Display(Listener):
     def __init__(self) -> None:
         self.console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-        columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        self.bars = Progress(
-            *columns, console=self.console, transient=True, refresh_per_second=4, speed_estimate_period=3600
+        columns = (
+            TextColumn("{task.description}"),
+            BarColumn(),
+            MofNCompleteColumn(),
+            TextColumn("{task.fields[left]}"),
         )
+        self.bars = Progress(*columns, console=self.console, transient=True, refresh_per_second=4)
         self.tasks: dict[str, TaskID] = {}
         self.starts: dict[str, tuple[float, int]] = {}
         self.last_line = 0.0
@@ -34,27 +37,27 @@ class Display(Listener):
         self.console.print(printable(message.shown()), style="yellow" if message.level == "warning" else None)
 
     def progress(self, stage: Message, done: int, total: int) -> None:
-        if not self.console.is_terminal:
-            self._progress_line(stage, done, total)
-            return
-        self.bars.start()
+        now = time.perf_counter()
         name = str(stage)
+        began, first = self.starts.setdefault(name, (now, done))
+        left = str(timedelta(seconds=round((now - began) * (total - done) / (done - first)))) if done > first else ""
+        if done == total:
+            del self.starts[name]
+        if self.console.is_terminal:
+            self._move_bar(name, done, total, left)
+        elif done == total:
+            self.note(say("progress.done", stage=stage, total=total, seconds=now - began))
+        elif left and (stage.kind == "progress.seeds" or now - max(self.last_line, began) > LINE_SECONDS):
+            self.last_line = now
+            self.note(say("progress.remaining", stage=stage, done=done, total=total, time=left))
+
+    def _move_bar(self, name: str, done: int, total: int, left: str) -> None:
+        self.bars.start()
         if name not in self.tasks:
-            self.tasks[name] = self.bars.add_task(name, total=total, completed=done)
-        self.bars.update(self.tasks[name], completed=done)
+            self.tasks[name] = self.bars.add_task(name, total=total, left=left)
+        self.bars.update(self.tasks[name], completed=done, left=left)
         if done == total:
             self.bars.remove_task(self.tasks.pop(name))
-
-    def _progress_line(self, stage: Message, done: int, total: int) -> None:
-        now = time.perf_counter()
-        began, first = self.starts.setdefault(str(stage), (now, done))
-        if done == total:
-            self.starts.pop(str(stage))
-            self.note(say("progress.done", stage=stage, total=total, seconds=now - began))
-        elif done > first and (stage.kind == "progress.seeds" or now - max(self.last_line, began) > LINE_SECONDS):
-            self.last_line = now
-            left = timedelta(seconds=round((now - began) * (total - done) / (done - first)))
-            self.note(say("progress.remaining", stage=stage, done=done, total=total, time=str(left)))
 
     def close(self) -> None:
         if self.console.is_terminal:

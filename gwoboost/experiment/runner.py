@@ -34,9 +34,12 @@ def run_jobs(experiment: Experiment, folder: RunFolder, pool: Pool, listener: Li
 
     if total > 1 and jobs:
         listener.progress(stage, total - len(jobs), total)
-    for done, (trial, models) in enumerate(results(), total - len(jobs) + 1):
+    for count, (trial, models) in enumerate(results(), 1):
         folder.save(trial, models)
-        if total > 1:
+        done = total - len(jobs) + count
+        # Workers finish together, so a pace taken after only some of them would overstate what is left.
+        is_whole_round = count <= len(here) or (count - len(here)) % pool.size == 0
+        if total > 1 and (is_whole_round or done == total):
             listener.progress(stage, done, total)
     if folder.lacks_final:
         model = refit(experiment, _half_widths(folder), Pool() if pool.remote else pool, listener.progress)

@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+from gwoboost.cli.display import Display
 from gwoboost.experiment.progress import Listener, TimeEstimate
 from gwoboost.messages.values import say
 
@@ -13,3 +14,18 @@ def test_a_very_long_job_is_announced_once_with_the_settings_that_shorten_it(mon
         clock[0] = done / 2
         estimate(say("progress.search", optimiser="gwo"), done, 720)
     assert len(notes) == 2 and "2:00:00" in str(notes[0]) and "search.iterations" in str(notes[1])
+
+
+def test_the_pace_of_seeds_is_taken_only_when_every_worker_has_finished_one(run, table):
+    lines = run("methods=[bp]", seeds=6, jobs=2).err.splitlines()
+    assert [line.split()[1] for line in lines if line.startswith("seeds:")] == ["2/6,", "4/6,", "6/6"]
+
+
+def test_the_time_left_follows_the_pace_since_the_stage_began(monkeypatch, capsys):
+    clock = [100.0]
+    monkeypatch.setattr("gwoboost.cli.display.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    display = Display()
+    display.progress(say("progress.seeds"), 4, 20)  # as on resuming
+    clock[0] += 30
+    display.progress(say("progress.seeds"), 6, 20)
+    assert capsys.readouterr().err == "seeds: 6/20, 0:03:30 remaining\n"
