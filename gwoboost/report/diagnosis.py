@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..config.schema import Config
 from ..core.train.spec import SECOND_ORDER, reads
 from ..experiment.analysis.results import Results
 from ..fit.spaces.registry import space_for
@@ -29,7 +28,7 @@ def diagnosis(results: Results) -> list[Message]:
     """A fault is named if a method shows it in at least a third of the trials."""
     found = []
     for target, fits in results.fits.items():
-        trials = [trial for _, trial in fits] if results.config.split.folds != "loo" else results.trials[target]
+        trials = fits if results.config.split.folds != "loo" else results.trials[target]
         showing: dict[tuple[str, str], list[TargetTrial]] = defaultdict(list)
         for trial in trials:
             for method in results.config.networks:
@@ -39,21 +38,14 @@ def diagnosis(results: Results) -> list[Message]:
         for fault in dict.fromkeys(fault for fault, _ in usual):
             methods = [method for method in results.methods if (fault, method) in usual]
             trial = showing[fault, methods[0]][0]
-            who = say("diagnosis.of_target", methods=titles(methods), target=target)
-            found.append(
-                warn(
-                    "diagnosis.fault",
-                    who=who if len(results.trials) > 1 else titles(methods),
-                    fault=say(f"diagnosis.{fault}"),
-                    often=say("diagnosis.often") if len(trials) > 1 else "",
-                    remedy=say("diagnosis.check_cells", cells=_cells(results, trial.outside, table=-1))
-                    if fault == "outside"
-                    else _remedy(fault, results.config, trial, methods[0]),
-                )
-            )
+            names = titles(methods)
+            who = say("diagnosis.of_target", methods=names, target=target) if len(results.trials) > 1 else names
+            often = say("diagnosis.often") if len(trials) > 1 else ""
+            remedy = _remedy(fault, results, trial, methods[0])
+            found.append(warn("diagnosis.fault", who=who, fault=say(f"diagnosis.{fault}"), often=often, remedy=remedy))
         if _cluttered(results, results.trials[target][0]):
             found.append(warn("diagnosis.cluttered", target=target))
-        if slips := dict.fromkeys(cell for _, trial in fits for cell in trial.slips):
+        if slips := dict.fromkeys(cell for trial in fits for cell in trial.slips):
             cells = _cells(results, sorted(slips, key=lambda cell: cell.row), table=0)
             found.append(warn("diagnosis.slips", cells=cells, count=len(slips)))
     return found
@@ -83,11 +75,11 @@ def _faults(trial: TargetTrial, outcome: Outcome) -> Iterator[str]:
     if outcome.metrics["train"]["mse"] > DIVERGED * trial.variance:
         yield "diverged"
     if boosting and boosting.adaptive:
-        if any(round.largest_weight > HEAVY_ROW for round in boosting.rounds):
+        if any(each.largest_weight > HEAVY_ROW for each in boosting.rounds):
             yield "heavy_row"
-        if any(round.vote == 0 for round in boosting.rounds):
+        if any(each.vote == 0 for each in boosting.rounds):
             yield "no_vote"
-        if boosting.settings["rule"] == "rt" and any(round.error_rate == 0 for round in boosting.rounds):
+        if boosting.settings["rule"] == "rt" and any(each.error_rate == 0 for each in boosting.rounds):
             yield "no_miss"
     if is_wide_gap(outcome.metrics["train"]["mse"], outcome.metrics["test"]["mse"], trial.variance):
         still_wide = is_wide_gap(outcome.metrics["train"]["mse"], outcome.familiar_mse or 0, trial.variance)
@@ -121,8 +113,11 @@ def _cells(results: Results, found: Sequence[Cell], table: int) -> Listing:
     return listing(cells)
 
 
-def _remedy(fault: str, config: Config, trial: TargetTrial, method: str) -> Message:
+def _remedy(fault: str, results: Results, trial: TargetTrial, method: str) -> Message:
     """Only changes that this run has not made already."""
+    if fault == "outside":
+        return say("diagnosis.check_cells", cells=_cells(results, trial.outside, table=-1))
+    config = results.config
     details = trial.outcomes[method].details
     design = details.networks[0].design if details else {}
     lm = ["bp.trainer: lm"] if design["trainer"] not in SECOND_ORDER else []

@@ -13,6 +13,7 @@ _PARTS = {"adaboost": "AdaBoost", "average": "Average", "random": "Random", "spa
 UNDEFINED = "—"
 NO_SPREAD = 1e-12  # of the mean: a method that every run repeats has no SD to show
 DIGIT_SPACE = "\u2007"
+POINT_SPACE = "\u2008"
 
 
 def title(method: str) -> Message | str:
@@ -108,7 +109,7 @@ def column(
     pairs = zip(means, spreads, strict=True)
     sds = [numeral(sd, form) if sd > NO_SPREAD * abs(mean) else "" for mean, sd in pairs]
     widest = max(map(len, sds))
-    blank = DIGIT_SPACE * (widest + 1) + "\u2008" if widest else ""  # about as wide as an SD with its sign and point
+    blank = DIGIT_SPACE * (widest + 1) + POINT_SPACE if widest else ""  # about as wide as an SD with its sign and point
     return [
         f"{text} ± {sd:{DIGIT_SPACE}>{widest}}" if sd else text + blank for text, sd in zip(texts, sds, strict=True)
     ]

@@ -31,7 +31,7 @@ def small_tables(results: Results) -> dict[str, pd.DataFrame]:
 def _fits(results: Results) -> Iterator[tuple[Record, TargetTrial]]:
     """Each trial, after the columns that say which it is."""
     for target, fits in results.fits.items():
-        for job, trial in fits:
+        for job, trial in zip(results.jobs[target], fits, strict=True):
             yield {"target": target, "seed": job.seed} | ({"fold": job.fold} if job.fold else {}), trial
 
 
@@ -47,16 +47,16 @@ def _members(results: Results) -> Iterator[Record]:
         boosting = outcome.details and outcome.details.boosting
         if not (outcome.details and boosting):
             continue
-        for number, (network, round) in enumerate(zip(outcome.details.networks, boosting.rounds, strict=True)):
+        for number, (network, step) in enumerate(zip(outcome.details.networks, boosting.rounds, strict=True)):
             yield {
                 "method": method,
                 **where,
                 "member": number + 1,
                 "network": describe_network(network).text("en"),
-                "vote": round.vote,
-                "error_rate": round.error_rate,
-                "largest_weight": round.largest_weight,
-                "effective_rows": round.effective_rows,
+                "vote": step.vote,
+                "error_rate": step.error_rate,
+                "largest_weight": step.largest_weight,
+                "effective_rows": step.effective_rows,
                 "test_rmse": boosting.member_rmse[number],
                 "test_mae": boosting.member_mae[number],
                 "ensemble_test_rmse": outcome.metrics["test"]["rmse"],

@@ -33,7 +33,7 @@ class TargetReport:
 
     @property
     def fits(self) -> list[TargetTrial]:
-        return [trial for _, trial in self.results.fits[self.target]]
+        return self.results.fits[self.target]
 
     @property
     def name(self) -> str:
@@ -49,7 +49,7 @@ class TargetReport:
         return self.unit if len(self.results.trials) == 1 else ""
 
     def mean(self, method: str, metric: str = "rmse", part: str = "test") -> float:
-        return float(self.results.by_seed(self.target, method, metric, part).mean())
+        return self.results.mean(self.target, method, metric, part)
 
     def amount(self, value: float) -> str:
         return number(value, self.unit)

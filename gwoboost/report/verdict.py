@@ -25,7 +25,7 @@ def recipe_note(results: Results) -> Message:
     """Under `auto`, also which kinds of network the main method is made of."""
     config = results.config
     method = config.networks.get(config.main_method)
-    trials = [trial for fits in results.fits.values() for _, trial in fits]
+    trials = results.every_fit
     search = trials[0].searches.get(method.optimiser or "") if method else None
     if not (config.recipe == "auto" and search and "trainer" in search.facts.get("genes", ())):
         return say("progress.recipe", recipe=config.recipe)
@@ -57,7 +57,7 @@ def undefined_r2(results: Results, target: str) -> Iterator[Message]:
 
 
 def mean_rmse(results: Results, target: str) -> dict[str, float]:
-    return {method: float(results.by_seed(target, method, "rmse").mean()) for method in results.methods}
+    return {method: results.mean(target, method) for method in results.methods}
 
 
 def lowest(results: Results, target: str) -> Message:
@@ -93,7 +93,7 @@ def significance(results: Results, target: str) -> Iterator[Message]:
 
 
 def fruitless_searches(results: Results, target: str) -> Iterator[Message]:
-    trials = [trial for _, trial in results.fits[target]]
+    trials = results.fits[target]
     flat = {}
     for optimiser in trials[0].searches:
         histories = [trial.searches[optimiser].history for trial in trials]
@@ -108,7 +108,7 @@ def fruitless_searches(results: Results, target: str) -> Iterator[Message]:
 
 def same_models(results: Results, target: str) -> Iterator[Message]:
     """Networks with the very same training and test errors are the same model."""
-    trials = [trial for _, trial in results.fits[target]]
+    trials = results.fits[target]
     sets: list[tuple[str, ...]] = []
     for trial in trials:
         by_errors = defaultdict(list)
@@ -131,7 +131,7 @@ def coverage(results: Results, target: str) -> Iterator[Message]:
         return
     main = results.config.main_method
     level = 100 * results.config.interval
-    share, width = (results.by_seed(target, main, metric).mean() for metric in ("coverage", "width"))
+    share, width = (results.mean(target, main, metric) for metric in ("coverage", "width"))
     yield say(
         "verdict.coverage",
         level=level,

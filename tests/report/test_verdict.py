@@ -25,7 +25,7 @@ def said(errors, *pairs, mean_error=100, r2=0.9, test_rows=20, interval=None, ch
     results = SimpleNamespace(
         config=SimpleNamespace(main_method=MAIN, networks={}, interval=interval),
         trials={"y": [SimpleNamespace(sizes={"test": test_rows})]},
-        fits={"y": [(None, SimpleNamespace(searches={}))]},
+        fits={"y": [SimpleNamespace(searches={})]},
         methods=list(errors),
         seeds=seeds,
         many_seeds=bool(pairs),
@@ -33,6 +33,7 @@ def said(errors, *pairs, mean_error=100, r2=0.9, test_rows=20, interval=None, ch
         comparisons=list(pairs),
         mean_errors={"y": [mean_error]},
         against_main=lambda target: list(pairs),
+        mean=lambda target, method, metric="rmse": scores.get(metric, errors[method]),
         by_seed=lambda target, method, metric: np.array([scores.get(metric, errors[method])]),
     )
     return [str(sentence) for sentence in verdict(results)]
@@ -102,7 +103,7 @@ def fitted(*trials):
         )
         for errors, histories in trials
     ]
-    return SimpleNamespace(fits={"y": [(None, fit) for fit in fits]}, config=SimpleNamespace(networks=trials[0][0]))
+    return SimpleNamespace(fits={"y": fits}, config=SimpleNamespace(networks=trials[0][0]))
 
 
 def test_methods_that_coincide_are_counted_in_larger_sets_too():

@@ -33,7 +33,8 @@ class Results:
     folder: RunFolder
     config: Config
     trials: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
-    fits: dict[str, list[tuple[Job, TargetTrial]]] = field(default_factory=lambda: defaultdict(list))  # and each fold
+    fits: dict[str, list[TargetTrial]] = field(default_factory=lambda: defaultdict(list))  # the same, with each fold
+    jobs: dict[str, list[Job]] = field(default_factory=lambda: defaultdict(list))  # of those
     mean_errors: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by target, then seed
     _row_losses: dict[tuple[str, str, str], Any] = field(default_factory=lambda: defaultdict(float))
 
@@ -49,7 +50,8 @@ class Results:
                     for part in whole.targets
                     if part.target == target
                 }
-                results.fits[target] += [(job, _without_rows(part)) for job, part in folds.items()]
+                results.jobs[target] += folds
+                results.fits[target] += map(_without_rows, folds.values())
                 results.mean_errors[target].append(_error_of_the_mean(list(folds.values())))
                 results._add(pooled(list(folds.values())))
         return results
@@ -75,6 +77,11 @@ class Results:
     def methods(self) -> tuple[str, ...]:
         return self.config.methods
 
+    @cached_property
+    def every_fit(self) -> list[TargetTrial]:
+        """Of each target, seed and fold."""
+        return [trial for fits in self.fits.values() for trial in fits]
+
     @property
     def chronological(self) -> bool:
         return self.folder.record.split == "chronological"
@@ -93,6 +100,9 @@ class Results:
 
     def by_seed(self, target: str, method: str, metric: str, part: str = "test") -> ndarray:
         return np.array([trial.outcomes[method].metrics[part][metric] for trial in self.trials[target]])
+
+    def mean(self, target: str, method: str, metric: str = "rmse", part: str = "test") -> float:
+        return float(self.by_seed(target, method, metric, part).mean())
 
     @cached_property
     def description(self) -> Description | None:
@@ -138,7 +148,7 @@ class Results:
             row[f"{metric}_mean"] = values.mean()
             row[f"{metric}_sd"] = values.std(ddof=1) if self.many_seeds else np.nan
         if "bp" in self.methods:
-            plain = self.by_seed(target, "bp", "rmse", part).mean()
+            plain = self.mean(target, "bp", "rmse", part)
             row["gain_over_bp_percent"] = 100 * (1 - row["rmse_mean"] / plain) if plain else np.nan
         return row
 
@@ -188,7 +198,7 @@ class Results:
             return {method: self.by_seed(target, method, metric) for method in self.methods}
 
         if not self.shared_test:
-            fits = [trial for _, trial in self.fits[target]]
+            fits = self.fits[target]
             ratio = sum(trial.sizes["test"] for trial in fits) / sum(trial.sizes["train"] for trial in fits)
             squared = "mse" if self.config.split.folds == "loo" else "rmse"  # one row's RMSE is only its MAE
             for metric in (squared, "mae"):
@@ -209,7 +219,7 @@ class Results:
     def search_work(self) -> dict[str, dict[str, float]]:
         """Each optimiser's fits, epochs and seconds, over all seeds and targets."""
         work: dict[str, dict[str, float]] = defaultdict(lambda: {"fits": 0, "epochs": 0, "seconds": 0})
-        for trial in (trial for fits in self.fits.values() for _, trial in fits):
+        for trial in self.every_fit:
             for optimiser, search in trial.searches.items():
                 for name in work[optimiser]:
                     work[optimiser][name] += getattr(search, name)

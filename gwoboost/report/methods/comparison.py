@@ -16,13 +16,12 @@ from ..layout import paragraph
 from ..naming import in_prose, span, title, titles
 from ..sharing import Reports
 from ..target import TargetReport
-from .facts import every_trial
 from .parameters import parameter_value
 
 
 def metric_blocks(results: Results) -> Iterator[Block]:
     def is_defined(name: str) -> bool:
-        means = [results.by_seed(t, results.methods[0], name, part).mean() for t in results.trials for part in PARTS]
+        means = [results.mean(target, results.methods[0], name, part) for target in results.trials for part in PARTS]
         return name != "mape" or bool(np.isfinite(means).any())
 
     yield Paragraph(say("method.metrics_equation", mape=say("method.mape") if is_defined("mape") else ""))
@@ -49,7 +48,7 @@ def comparison_blocks(results: Results) -> Iterator[Block]:
 
 def _interval_text(results: Results, level: float) -> Message:
     main = results.config.main_method
-    trials = every_trial(results)
+    trials = results.every_fit
     found = [calibration for trial in trials if (calibration := trial.outcomes[main].calibration)]
     if not found:
         return say("method.split_interval", level=100 * level, rows=span(t.sizes["calibration"] for t in trials))
@@ -71,7 +70,8 @@ def baseline_blocks(reports: Reports) -> Iterator[Block]:
     if tuned:
         tunings = [each for report in reports for name in tuned for each in _tunings(report, name)]
         text.append(say("method.tuned", folds=span(each.folds for each in tunings)))
-        text += [say("method.forward_folds")] * results.chronological
+        if results.chronological:
+            text.append(say("method.forward_folds"))
         if sampled := list(_subsamples(results, tuned)):
             text.append(say("method.tuned_on_sample", samples=listed(sampled)))
         if shortened := [name for name in tuned if _tunings(reports[0], name)[0].shortened]:
@@ -87,7 +87,7 @@ def baseline_blocks(reports: Reports) -> Iterator[Block]:
 
 def _subsamples(results: Results, names: list[str]) -> Iterator[Message]:
     for name in names:
-        sizes = [(each.rows, trial.sizes["train"]) for trial in every_trial(results) for each in _own(trial, [name])]
+        sizes = [(each.rows, trial.sizes["train"]) for trial in results.every_fit for each in _own(trial, [name])]
         if any(used < every for used, every in sizes):
             yield say("method.subsample", name=in_prose(name), rows=span(used for used, _ in sizes))
 
@@ -111,10 +111,6 @@ def _tuning_table(reports: Reports, names: list[str]) -> ReportTable:
             chosen = (most_chosen(report, name, key) for report in reports)
             rows.append(["" if number else title(name), say(f"tuning.{key}"), tried, *chosen])
     header: list[Text] = [say(f"label.{name}") for name in ("method", "setting", "tried")]
-    header += (
-        [say("label.chosen_for", target=report.name) for report in reports]
-        if len(reports) > 1
-        else [say("label.chosen")]
-    )
+    header += [say("label.chosen_for" if len(reports) > 1 else "label.chosen", target=each.name) for each in reports]
     often = say("note.most_often") if len(reports[0].fits) > 1 else ""
     return ReportTable(reports[0].caption("tuning", often=often), header, rows, text_columns=3)

@@ -7,7 +7,6 @@ from ...data.time.series import lag_names
 from ...experiment.analysis.results import Results
 from ...messages.values import Message, listed, listing, say
 from ..naming import numeral, span
-from .facts import every_trial
 
 NAMED_INPUTS = 16
 
@@ -15,7 +14,7 @@ NAMED_INPUTS = 16
 def inputs_text(results: Results) -> Iterator[Message]:
     record = results.folder.record
     data = results.config.data
-    never_varied = set.intersection(*(set(trial.constant) for trial in every_trial(results)))
+    never_varied = set.intersection(*(set(trial.constant) for trial in results.every_fit))
     features = [name for name in record.features if name not in never_varied]
     inputs: list[object] = [*_bare(features)]
     if len(features) > NAMED_INPUTS:
@@ -54,9 +53,9 @@ def split_text(results: Results) -> Iterator[Message]:
     kind = "separate" if config.split.separate else results.folder.record.split
     sentences = {}
     for target, fits in results.fits.items():
-        sizes = {part: span(trial.sizes[part] for _, trial in fits) for part in ("train", "test")}
+        sizes = {part: span(trial.sizes[part] for trial in fits) for part in ("train", "test")}
         wording = f"method.{kind}_folds" if config.split.folds else f"method.{kind}"
-        sentences[target] = say(wording, **sizes, folds=max(job.fold or 1 for job, _ in fits))
+        sentences[target] = say(wording, **sizes, folds=max(job.fold or 1 for job in results.jobs[target]))
     first = next(iter(sentences.values()))
     if all(sentence == first for sentence in sentences.values()):
         yield first
@@ -66,7 +65,7 @@ def split_text(results: Results) -> Iterator[Message]:
         )
     if kind == "random" and config.data.group:
         yield say("method.groups_together", name=config.data.group)
-    elif kind == "random" and any(trial.grouped for trial in every_trial(results)):
+    elif kind == "random" and any(trial.grouped for trial in results.every_fit):
         yield say("method.twins_together")
     if kind == "chronological" and config.data.horizon > 1:
         yield say("method.gap", steps=config.data.horizon - 1)
@@ -78,7 +77,7 @@ def split_text(results: Results) -> Iterator[Message]:
     yield say("method.no_leak_folds" if config.split.folds else "method.no_leak")
     for target, fits in results.fits.items():
         for side in ("floor", "ceiling"):
-            yield from _limit_text(target, side, [getattr(trial.limits, side) for _, trial in fits])
+            yield from _limit_text(target, side, [getattr(trial.limits, side) for trial in fits])
 
 
 def _limit_text(target: str, side: str, limits: list[float | None]) -> Iterator[Message]:

@@ -4,20 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...experiment.analysis.results import Results
-from ...stored.trials import FitDetails, Search, TargetTrial
+from ...stored.trials import FitDetails, Search
 from ..naming import span
 
 Design = dict[str, Any]
 
 
-def every_trial(results: Results) -> list[TargetTrial]:
-    """Of each target, seed and fold."""
-    return [trial for fits in results.fits.values() for _, trial in fits]
-
-
 def details_of(results: Results, methods: Iterable[str]) -> Iterator[FitDetails]:
     for method in methods:
-        yield from filter(None, (trial.outcomes[method].details for trial in every_trial(results)))
+        yield from filter(None, (trial.outcomes[method].details for trial in results.every_fit))
 
 
 def designs_of(results: Results, methods: Iterable[str]) -> list[Design]:
@@ -40,15 +35,15 @@ def settings_of(results: Results, methods: list[str]) -> Design:
     if config.bp.hidden == "auto" and all(len(design["hidden"]) == 1 for design in designs):
         common["hidden"] = [span(design["hidden"][0] for design in designs)]
     if config.bp.decay == "auto" and not any(design_was_searched(results, method) for method in methods):
-        chosen = every_trial(results)[0].decay_chosen
+        chosen = results.every_fit[0].decay_chosen
         common |= {"decay": None, "chosen_decay" if chosen else "auto_decay": True}
     return common
 
 
 def searches_that_ran(results: Results) -> dict[str, Search]:
-    return {name: search for name, search in every_trial(results)[0].searches.items() if len(search.history)}
+    return {name: search for name, search in results.every_fit[0].searches.items() if len(search.history)}
 
 
 def design_was_searched(results: Results, method: str) -> bool:
     optimiser = results.config.networks[method].optimiser
-    return bool(optimiser and every_trial(results)[0].searches[optimiser].space != "weights")
+    return bool(optimiser and results.every_fit[0].searches[optimiser].space != "weights")

@@ -11,7 +11,7 @@ from ...stored.trials import Training
 from ..blocks import Block, Equation, Paragraph
 from ..layout import paragraph
 from ..naming import span, titles
-from .facts import Design, design_was_searched, designs_of, details_of, every_trial, settings_of
+from .facts import Design, design_was_searched, designs_of, details_of, settings_of
 
 ONE_LAYER = r"g = \sum_{j=1}^{H} v_j f\left(\sum_{i=1}^{d} w_{ij} z_i + b_j\right) + b_0"
 LAYERS = r"h_0 = z, \quad h_l = f\left(W_l h_{l-1} + b_l\right), \quad g = v \cdot h_M + b_0"
@@ -27,8 +27,7 @@ def layers(design: Design) -> str:
 
 def describe(design: Design) -> Listing:
     """A network in a few words."""
-    used = [key for key in (*_TRAINING[:-1], *_ENCODING) if design.get(key) and reads(design["trainer"], key)]
-    extras = [say(f"design.{key}", value=design[key]) for key in used]
+    extras = [say(f"design.{key}", value=design[key]) for key in _used(design, [*_TRAINING[:-1], *_ENCODING])]
     return listing([f"{layers(design)} {design['activation']}", say(f"design.{design['trainer']}"), *extras], 20)
 
 
@@ -48,7 +47,7 @@ def network_blocks(results: Results) -> Iterator[Block]:
     yield Equation(ONE_LAYER if one_layer else LAYERS)
     symbols = say("method.one_layer_symbols" if one_layer else "method.layers_symbols")
     yield Paragraph(sentences([symbols, say("method.prediction_equation")]), indented=False)
-    is_bounded = every_trial(results)[0].bounded and any(design["tame"] for design in designs)
+    is_bounded = results.every_fit[0].bounded and any(design["tame"] for design in designs)
     yield from _prediction_blocks(designs, is_series=bool(results.config.data.lags), is_bounded=is_bounded)
 
 
@@ -86,7 +85,7 @@ def _preparation_text(results: Results) -> Iterator[Message]:
     tamed = [details.tamed_cells for details in details_of(results, methods)]
     if any(tamed):
         yield say("method.tamed", cells=span(tamed), count=max(tamed))
-    slips = [len(trial.slips) for trial in every_trial(results)]
+    slips = [len(trial.slips) for trial in results.every_fit]
     if any(slips):
         yield say("method.slips", cells=span(slips), count=max(slips))
 
@@ -149,5 +148,8 @@ def _design_text(results: Results, methods: list[str], design: Design, whose: Me
 
 
 def _clauses(design: Design, keys: list[str]) -> list[Message]:
-    used = [key for key in keys if design.get(key) and reads(design["trainer"], key)]
-    return [say(f"method.with_{key}", value=design[key]) for key in used]
+    return [say(f"method.with_{key}", value=design[key]) for key in _used(design, keys)]
+
+
+def _used(design: Design, keys: list[str]) -> list[str]:
+    return [key for key in keys if design.get(key) and reads(design["trainer"], key)]

@@ -11,7 +11,7 @@ from ...stored.trials import Search
 from ..blocks import Block, Caption, Equation, Paragraph, ReportTable, Text
 from ..layout import paragraph
 from ..naming import UNDEFINED, optimiser_title, span
-from .facts import every_trial, searches_that_ran
+from .facts import searches_that_ran
 from .parameters import parameter_name, setting_text
 from .variants import changes_of
 
@@ -33,7 +33,9 @@ def optimiser_names(optimisers: Mapping[str, Identity]) -> Listing:
         for name, each in optimisers.items()
         if each.variant is None
     ]
-    return listed(names + [say("optimiser.variants", names=listed(variants), count=len(variants))] * bool(variants))
+    if variants:
+        names.append(say("optimiser.variants", names=listed(variants), count=len(variants)))
+    return listed(names)
 
 
 def _departures(optimisers: Mapping[str, Identity]) -> Iterator[Message]:
@@ -83,9 +85,9 @@ def _space_blocks(search: Search) -> Iterator[Block]:
         yield ReportTable(Caption.of("space"), header, rows, text_columns=len(header))
     elif "penalties" in facts:
         low, high = (f"{end:.2g}" for end in facts["penalties"])
-        ranges = [say("method.weights_range", bound=facts["start"])] * ("weights" in facts["genes"])
-        ranges += [say("method.decay_range", low=low, high=high)] * ("decay" in facts["genes"])
-        yield paragraph(say("method.position_scales", bound=search.settings["bound"]), *ranges, *terms)
+        weights = say("method.weights_range", bound=facts["start"]) if "weights" in facts["genes"] else ""
+        decay = say("method.decay_range", low=low, high=high) if "decay" in facts["genes"] else ""
+        yield paragraph(say("method.position_scales", bound=search.settings["bound"]), weights, decay, *terms)
 
 
 def _values(gene: str, values: list[Any]) -> Text:
@@ -105,7 +107,7 @@ def _search_text(searches: dict[str, Search], first: Search) -> Iterator[Message
 
 
 def _selection_text(results: Results) -> Iterator[Message]:
-    selections = [found for trial in every_trial(results) for found in trial.selections.values()]
+    selections = [found for trial in results.every_fit for found in trial.selections.values()]
     if selections:
         facts = selections[0].facts
         rows = span(found.facts["rows"] for found in selections)
@@ -122,7 +124,7 @@ def _fitness_text(results: Results, search: Search) -> Message:
         "folds": search.facts.get("folds", 1),
         "held": search.facts.get("held", 0),
         "most": max(1, search.settings["epochs"]),
-        "rows": span(found.facts["rows"] for trial in every_trial(results) for found in trial.searches.values()),
+        "rows": span(found.facts["rows"] for trial in results.every_fit for found in trial.searches.values()),
     }
     kind = search.space
     if kind == "designs" and search.facts["fitness"] == "validation" and "held" in search.facts:

@@ -59,9 +59,8 @@ def _columns(report: TargetReport) -> dict[str, Text]:
     columns: dict[str, Text] = {}
     for together in (together for owners, together in by_owners.items() if not all(owners)):
         if together.keys() >= {"ensemble", "reweighting"}:
-            together = {part: name for part, name in together.items() if part != "ensemble"} | {
-                "reweighting": "AdaBoost"
-            }
+            del together["ensemble"]
+            together["reweighting"] = "AdaBoost"
         columns |= {part: name for part, name in together.items() if part != "search" or len(together) == 1}
     return columns
 
@@ -76,9 +75,14 @@ def _parent(method: str, parts: dict[str, set[str]], changes: set[str]) -> str |
     return max(simpler, key=nearness, default=None)
 
 
+def _changes(report: TargetReport) -> set[str]:
+    """To GWO, in any of the run's variants."""
+    return {each for search in report.first.searches.values() for each in changes_of(search)}
+
+
 def _steps(report: TargetReport) -> list[Step]:
     parts = {method: set(own) for method, own in _parts(report).items()}
-    changes = {each for search in report.first.searches.values() for each in changes_of(search)}
+    changes = _changes(report)
     parents = {method: parent for method in parts if (parent := _parent(method, parts, changes))}
     if not report.results.many_seeds:
         return [Step(method, parent, None) for method, parent in parents.items()]
@@ -167,7 +171,7 @@ def findings(report: TargetReport) -> Iterator[Message]:
 def _variant_finding(report: TargetReport) -> Iterator[Message]:
     tests = [step.test for step in _steps(report) if step.test]
     parts = _parts(report)
-    changes = {each for search in report.first.searches.values() for each in changes_of(search)}
+    changes = _changes(report)
     varied = [test for test in tests if (added := parts[test.a].keys() - parts[test.b].keys()) and added <= changes]
     if test := max(varied, key=lambda test: len(parts[test.a].keys() & changes), default=None):
         kind = ("variant_better" if test.difference < 0 else "variant_worse") if test.significant else "variant_alike"

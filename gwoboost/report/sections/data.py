@@ -8,7 +8,7 @@ from ...data.read.cells import split_unit
 from ...messages.values import Message, listing, say, sentences
 from ...stored.data import Description, Statistics
 from ..blocks import Block, Caption, Chart, Panel, Picture, ReportTable, Trace
-from ..naming import column, number, numeral, typed, with_unit
+from ..naming import DIGIT_SPACE, POINT_SPACE, column, number, numeral, typed, with_unit
 from ..sharing import Reports
 
 LISTED_COLUMNS = 25
@@ -54,7 +54,9 @@ def _target_text(target: Statistics) -> Message:
 def _points_in_line(rows: list[list]) -> list[list]:
     """Each row has its own decimals, so the others are padded with spaces as wide as digits."""
     decimals = [len(row[2].partition(".")[2]) for row in rows]
-    pads = ["\u2007" * (max(decimals) - count) + "\u2008" * (not count and max(decimals) > 0) for count in decimals]
+    pads = [
+        DIGIT_SPACE * (max(decimals) - count) + POINT_SPACE * (not count and max(decimals) > 0) for count in decimals
+    ]
     return [[*row[:2], *(cell + pad for cell in row[2:])] for row, pad in zip(rows, pads, strict=True)]
 
 

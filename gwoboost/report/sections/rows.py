@@ -119,10 +119,9 @@ def parity_panels(target: str, actual: ndarray, traces: list[Trace], fonts: Font
         drawn.append(Trace("guide", fonts.label("diagonal"), ends, ends))
         heading = trace.label
         if np.ptp(actual):
-            line = trace.y.mean() + _slope(actual, trace.y) * (
-                actual[[actual.argmin(), actual.argmax()]] - actual.mean()
-            )
-            drawn.append(Trace("curve", fonts.label("fitted_line"), np.quantile(actual, [0, 1]), line))
+            extremes = np.quantile(actual, [0, 1])
+            line = trace.y.mean() + _slope(actual, trace.y) * (extremes - actual.mean())
+            drawn.append(Trace("curve", fonts.label("fitted_line"), extremes, line))
             scores = measure(actual, trace.y, 1)
             text = fonts.label("parity_scores", r2=number(scores["r2"]), rmse=number(scores["rmse"]))
             drawn.append(Trace("remark", text, ends, ends))

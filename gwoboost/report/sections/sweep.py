@@ -42,8 +42,9 @@ def _ranked(sweep: Sweep) -> list[dict[str, Any]]:
 
 
 def _discussion(sweep: Sweep, config: Config) -> Iterator[Message]:
-    best, *_, worst = _ranked(sweep) * 2
-    least, most = (point[f"{sweep.metric}_mean"] for point in (best, worst))
+    ranked = _ranked(sweep)
+    best = ranked[0]
+    least, most = (point[f"{sweep.metric}_mean"] for point in (best, ranked[-1]))
     values = listed(
         say("discussion.at_setting", name=_in_prose(key), value=parameter_value(best[key])) for key in sweep.keys
     )

@@ -66,14 +66,14 @@ def _histories(report: TargetReport) -> dict[str, np.ndarray]:
 
 def _ensemble_stages(report: TargetReport) -> np.ndarray | None:
     """The main method's training and test RMSE with 1, 2, ... learners, each seed's folds being pooled."""
-    insides = [trial.outcomes[report.main].details for trial in report.fits]
-    stages = [inside.boosting.stages for inside in insides if inside and inside.boosting]
+    details = [trial.outcomes[report.main].details for trial in report.fits]
+    stages = [each.boosting.stages for each in details if each and each.boosting]
     if max(map(len, stages), default=0) < 2:
         return None
     counts = np.arange(max(map(len, stages)))
     errors = np.array([stage[counts.clip(max=len(stage) - 1)] for stage in stages])
     rows = np.array([[[trial.sizes[part] for part in PARTS]] for trial in report.fits])
-    starts = np.unique([job.seed for job, _ in report.results.fits[report.target]], return_index=True)[1]
+    starts = np.unique([job.seed for job in report.results.jobs[report.target]], return_index=True)[1]
     return np.sqrt(np.add.reduceat(rows * errors**2, starts) / np.add.reduceat(rows, starts)).mean(axis=0)
 
 
