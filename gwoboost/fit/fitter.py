@@ -154,11 +154,10 @@ class Fitter:
         self.progress(stage, count, count)
         equal_votes = not adaptive or bool(method.optimiser and self._space.equal_votes)
         if equal_votes:
-            rounds = [round.model_copy(update={"vote": 1.0}) for round in rounds]
+            rounds = [each.model_copy(update={"vote": 1.0}) for each in rounds]
         members = [network.as_ensemble.members[0] for network in networks]
-        ensemble = Ensemble.of(
-            members, np.array([round.vote for round in rounds]), spec.combine if adaptive else "mean"
-        )
+        votes = np.array([each.vote for each in rounds])
+        ensemble = Ensemble.of(members, votes, spec.combine if adaptive else "mean")
         return Fitted(ensemble, networks, held=rows[:0], rounds=rounds, equal_votes=equal_votes)
 
     def _best_count(self, method: Method) -> tuple[int, float]:

@@ -48,7 +48,7 @@ def _target(part: TargetModel) -> dict[str, Any]:
         "name": part.target,
         "title": title,
         "unit": unit,
-        "span": float(np.ptp(part.measured or 0)),
+        "span": part.span,
         "inputs": [vars(item) for item in part.schema.inputs],
         "members": [_plain(member) for member in members],
         **_plain({key: value for key, value in groups["model"].items() if key in NEEDED}),

@@ -23,6 +23,11 @@ class TargetModel:
     measured: tuple[float, float] | None = None  # the lowest and highest training targets
 
     @property
+    def span(self) -> float:
+        """Of the training targets; 0 if that is unknown."""
+        return self.measured[1] - self.measured[0] if self.measured else 0.0
+
+    @property
     def predict(self) -> Predictor:
         return Predictor(self.schema, self.ensemble.predict, self.limits)
 

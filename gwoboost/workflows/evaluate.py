@@ -134,7 +134,7 @@ def _score(
 
 def _scores(part: TargetModel, actual: ndarray, predicted: ndarray) -> Scores:
     lower, upper = (None, None) if part.half_width is None else interval(predicted, part.half_width, part.limits)
-    span = float(np.ptp(part.measured or np.nan))
+    span = part.span or np.nan
     return Scores(predicted=predicted, lower=lower, upper=upper, metrics=measure(actual, predicted, span, lower, upper))
 
 

@@ -104,8 +104,11 @@ def run_functions(
     names = list(dict.fromkeys([*(listed or ["gwo"]), *added])) if listed or added else list(known)
     if unknown := [name for name in names if name not in known]:
         raise UserError("fit.no_optimiser", name=unknown[0], hint=suggest(unknown[0], known))
-    main = config.networks[config.main].optimiser if config.main in config.networks and config.main else None
-    spec = SearchSpec(settings.get("search.population", AGENTS), settings.get("search.iterations", ITERATIONS))
+    network = config.networks.get(config.main or "")
+    main = network and network.optimiser
+    spec = SearchSpec(
+        population=settings.get("search.population", AGENTS), iterations=settings.get("search.iterations", ITERATIONS)
+    )
     runs = range(config.seed, config.seed + seeds)
     benchmark = Benchmark(
         optimisers={name: known[name] for name in names},

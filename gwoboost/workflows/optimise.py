@@ -119,7 +119,7 @@ def find_candidates(
     model = load_model(file)
     if model.series.lags or model.series.cycles:
         raise UserError("optimise.series")
-    spans = {part.target: float(np.ptp(part.measured or 0)) for part in model.targets}
+    spans = {part.target: part.span for part in model.targets}
     region = Region.of([model.input_of(name) for name in model.features], spans, rules, anywhere)
     expressions = np.array([region.reader.expression(text) for text in texts])
     signs = np.repeat([1, -1], [len(minimise), len(maximise)])
@@ -139,9 +139,8 @@ def find_candidates(
     if len(goals) == 2:
         columns["compromise"] = 1 * (np.arange(len(values)) == compromise(signs * values))
     description = load_description(run_of(file))
-    leading = next(
-        (target for target in spans if f"predicted_{target}" in [g.column for g in goals]), next(iter(spans))
-    )
+    sought = [target for target in spans if any(goal.column == f"predicted_{target}" for goal in goals)]
+    leading = (sought or list(spans))[0]
     frame = pd.DataFrame(columns | (_nearest(model, leading, best, description) if description else {}))
     optimum = Optimum(
         goals=goals,
@@ -174,7 +173,8 @@ def _candidate_columns(model: Model, region: Region, best: NamedArrays) -> Named
 
 
 def _notes(optimum: Optimum, model: Model) -> Iterator[Message]:
-    if marks := optimum.columns.get("compromise") if len(optimum.goals) == 2 else None:
+    if len(optimum.goals) == 2:
+        marks = optimum.columns["compromise"]
         yield say("optimise.compromise", number=marks.index(1) + 1) if len(marks) > 1 else say("optimise.no_trade_off")
     yield say("optimise.supported") if optimum.within_domain else warn("optimise.unbounded")
     yield from ties(optimum)

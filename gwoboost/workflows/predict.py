@@ -129,7 +129,8 @@ def _read_as_in_training(model: Model, spec: DataSpec, settings: dict[str, Any])
         except UserError:
             raise error from None
     if "decimal" in read_options and table.grid.shown_decimal not in (None, read_options["decimal"]):
-        return table_for(model, replace(replace(spec, **read_options), decimal=None))
+        del read_options["decimal"]
+        return table_for(model, replace(spec, **read_options))
     return table
 
 

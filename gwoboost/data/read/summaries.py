@@ -39,7 +39,9 @@ def _without_closing(grid: Grid, kept: ndarray, numeric: ndarray) -> ndarray:
 def _is_statistic(grid: Grid, row: int, body: ndarray, numeric: ndarray, is_named: bool) -> bool:
     """Whether a row is one statistic of every column. A sample can hold every extreme, so those need more evidence."""
     apart = not grid.kinds[body[-1] : row].any(axis=1).all()
-    fitting: list[Any] = [np.mean, np.sum, partial(np.std, ddof=1), *[np.max, np.min] * (is_named or apart)]
+    fitting: list[Any] = [np.mean, np.sum, partial(np.std, ddof=1)]
+    if is_named or apart:
+        fitting += [np.max, np.min]
     checked = 0
     for j in numeric[grid.kinds[row, numeric] == NUMBER]:
         values = grid.numbers[body, j]

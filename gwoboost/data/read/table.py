@@ -84,9 +84,10 @@ class Table:
         grid = self.grid
         indices = {column.index for column in columns}
         for row, column in grid.uncalculated:
-            place = (row - grid.top, column - grid.left)[:: -1 if grid.transposed else 1]
-            if place[1] in indices and self.rows[0] <= place[0] <= self.rows[-1]:
-                raise UserError("reading.uncalculated", cell=grid.address(*place))
+            down, across = row - grid.top, column - grid.left
+            sample, index = (across, down) if grid.transposed else (down, across)
+            if index in indices and self.rows[0] <= sample <= self.rows[-1]:
+                raise UserError("reading.uncalculated", cell=grid.address(sample, index))
 
     def select(self, names: tuple[str, ...], setting: str) -> list[Column]:
         """Each name may be a column's name or letters, a range such as A:W, several of those, or a .mat variable."""
@@ -122,11 +123,9 @@ def read_table(spec: ReadSpec, expected: list[str]) -> Table:
         grid = grid.crop(spec.cells) if spec.cells else grid
         grid = grid.transpose() if spec.transpose and not grid.variables else grid
         table = _table_in(grid, spec, expected)
-        return (
-            _table_in(unrolled(table.columns, expected, spec.day_first), replace(spec, header=True), [])
-            if spec.unroll
-            else table
-        )
+        if not spec.unroll:
+            return table
+        return _table_in(unrolled(table.columns, expected, spec.day_first), replace(spec, header=True), [])
 
 
 def _table_in(grid: Grid, spec: ReadSpec, expected: list[str]) -> Table:

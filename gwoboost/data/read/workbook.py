@@ -35,11 +35,7 @@ def read_workbook(spec: ReadSpec, zipped: bool) -> Grid:
 def _the_table(grids: list[Grid], hidden: list[str]) -> Grid:
     rows = [int((grid.kinds == NUMBER).any(axis=1).sum()) or len(grid.uncalculated) for grid in grids]
     if not any(rows):
-        raise (
-            UserError("reading.only_hidden", sheets=listing(hidden))
-            if hidden
-            else UserError("reading.no_sheet_of_numbers")
-        )
+        raise UserError("reading.only_hidden" if hidden else "reading.no_sheet_of_numbers", sheets=listing(hidden))
     tables = [grid for grid, count in zip(grids, rows, strict=True) if count >= 10 or count * 5 > max(rows)]
     if len(tables) > 1:
         sheets = listing((grid.sheet for grid in tables), most=40)

@@ -42,12 +42,10 @@ def checked_results(config: Config, table: str, targets: list[str], run: Path | 
             content = result.content
             if isinstance(content, Evaluation | Optimum) and result.source not in models:
                 raise UserError("run.of_another_model" if run else "run.include_after_training")
-            if (
-                isinstance(content, Sweep)
-                and result.source
-                and (result.source != table or set(content.by_target) != set(targets))
-            ):
-                raise UserError("run.of_another_table")
+            if isinstance(content, Sweep) and result.source:
+                is_same = result.source == table and set(content.by_target) == set(targets)
+                if not is_same:
+                    raise UserError("run.of_another_table")
             if isinstance(content, Functions):
                 _refuse_namesakes(content, config)
     return results

@@ -128,22 +128,21 @@ class SplitContext:
     def predict(self, method: FittedMethod, rows: ndarray) -> ndarray:
         return method.predictor(self.samples.inputs, rows) if method.predictor else self.samples.latest[rows]
 
-    def model(self, method: FittedMethod) -> TargetModel | None:
-        if not (method.fitted and method.predictor):
-            return None
+    def model(self, method: FittedMethod) -> TargetModel:
+        assert method.fitted and method.predictor, "only a network method has a model"
         schema = method.predictor.schema
         ensemble = method.fitted.ensemble
         y = self.samples.y[self.split.train]
         measured = float(y.min()), float(y.max())
         return TargetModel(self.samples.target, schema, ensemble, self.limits, method.half_width, measured=measured)
 
-    def saved_model(self, method: FittedMethod) -> TargetModel | None:
+    def saved_model(self, method: FittedMethod) -> TargetModel:
         """With the outline of the training rows, which only a model that is kept needs."""
         model = self.model(method)
-        if model and model.schema not in self._domains:
+        if model.schema not in self._domains:
             rows = self.split.train[:: len(self.split.train) // OUTLINED_ROWS + 1]
             self._domains[model.schema] = ApplicabilityDomain.of(model.schema.matrix(self.samples.inputs, rows)[0])
-        return model and replace(model, domain=self._domains[model.schema])
+        return replace(model, domain=self._domains[model.schema])
 
     def fit(self, name: str) -> FittedMethod:
         if method := Method.parse(name):

@@ -124,8 +124,8 @@ def _predicted(context: SplitContext, method: FittedMethod, rows: ndarray) -> st
     return stored.Predicted(values=values, lower=lower, upper=upper)
 
 
-def _details(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel | None) -> stored.FitDetails:
-    boosting = _boosting(context, method, fitted, model) if model and method.ensemble else None
+def _details(context: SplitContext, method: Method, fitted: Fitted, model: TargetModel) -> stored.FitDetails:
+    boosting = _boosting(context, method, fitted, model) if method.ensemble else None
     return stored.FitDetails(
         optimiser=method.optimiser,
         networks=tuple(network.record for network in fitted.networks),

@@ -4,8 +4,6 @@ import time
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from ...core.splitters.base import Splitter
 from ...data.splitting import Split
 from ...fit.searching import SearchOutcome
@@ -35,9 +33,8 @@ def run_trial(
         for number, splitter in enumerate(experiment.splitters):
             split = next(islice(experiment.splits(number, job.seed), (job.fold or 1) - 1, None), None)
             if split:  # a target with fewer rows may have fewer folds
-                trial, models = _run_target(
-                    _context(experiment, number, split, job.seed, pool, progress), splitter, first
-                )
+                context = _context(experiment, number, split, job.seed, pool, progress)
+                trial, models = _run_target(context, splitter, first)
                 trials.append(trial)
                 by_target.append(models)
     whole = {name: _whole_model(experiment, name, [models[name] for models in by_target]) for name in by_target[0]}
@@ -50,13 +47,11 @@ def refit(experiment: Experiment, half_widths: list[float | None], pool: Pool, p
     targets = []
     with one_thread():
         for number, splitter in enumerate(experiment.splitters):
-            context = _context(
-                experiment, number, Split(np.arange(len(splitter)), np.arange(0), splitter), config.seed, pool, progress
-            )
-            targets.append(
-                context.saved_model(replace(context.fit(config.main_method), half_width=half_widths[number]))
-            )
-    return replace(_whole_model(experiment, config.main_method, list(filter(None, targets))), refitted=True)
+            every_row = Split(*splitter.hold_none(), splitter)
+            context = _context(experiment, number, every_row, config.seed, pool, progress)
+            method = replace(context.fit(config.main_method), half_width=half_widths[number])
+            targets.append(context.saved_model(method))
+    return replace(_whole_model(experiment, config.main_method, targets), refitted=True)
 
 
 def _context(
@@ -100,7 +95,7 @@ def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple
         **explain(context, methods[config.main_method].predictor, with_dependence=first),
         **backtest(context, methods),
     )
-    models = {name: model for name, method in methods.items() if first and (model := context.saved_model(method))}
+    models = {name: context.saved_model(method) for name, method in methods.items() if first and method.fitted}
     if first and "gwo" in context.searches:
         models[ALPHA_WOLF] = _with_alpha_wolf(context, models.get("gwo-bp"))
     return trial, models
@@ -116,7 +111,7 @@ def _with_alpha_wolf(context: SplitContext, model: TargetModel | None) -> Target
         searched_rows=context.samples.row_marks()[context.split.train],
         precision="float64",
     )
-    return replace(model or context.saved_model(context.fit("gwo-bp")), alpha=wolf)  # type: ignore[type-var, return-value]
+    return replace(model or context.saved_model(context.fit("gwo-bp")), alpha=wolf)
 
 
 def _whole_model(experiment: Experiment, name: str, targets: list[TargetModel]) -> Model:

@@ -23,7 +23,13 @@ def as_baselines(rivals: Mapping[str, Any]) -> dict[str, Baseline]:
         if isinstance(regressor, type) or not (hasattr(regressor, "fit") and hasattr(regressor, "predict")):
             raise UserError("fit.not_a_regressor", name=name)
     return {
-        name: Baseline(name, partial(_fit, name, regressor), lambda *_: {}, max_rows=sys.maxsize, standardises=False)
+        name: Baseline(
+            name=name,
+            fit_with=partial(_fit, name, regressor),
+            grid=lambda *_: {},
+            max_rows=sys.maxsize,
+            standardises=False,
+        )
         for name, regressor in rivals.items()
     }
 

@@ -86,4 +86,6 @@ GRADIENT_BOOSTING = Baseline(
     tuning_rows=1000,
     library="sklearn.ensemble",
 )
-XGBOOST = Baseline("xgboost", _xgboost, _boosting_grid, 2_000_000, library="xgboost", extra="xgboost")
+XGBOOST = Baseline(
+    name="xgboost", fit_with=_xgboost, grid=_boosting_grid, max_rows=2_000_000, library="xgboost", extra="xgboost"
+)

@@ -57,15 +57,8 @@ class Region:
         whole = np.array([item.whole for item in numeric], bool) & ((least != most) | (least == least.round()))
         low, high = np.maximum(low, least), np.minimum(high, most)
         low, high = np.where(whole, np.ceil(low), low), np.where(whole, np.floor(high), high)
-        region = cls(
-            names,
-            low,
-            high,
-            whole,
-            choices,
-            reader,
-            rules=[rule for rule in rules if not any(rule is bound for bound in bounds)],
-        )
+        rules = [rule for rule in rules if not any(rule is bound for bound in bounds)]
+        region = cls(names=names, low=low, high=high, whole=whole, choices=choices, reader=reader, rules=rules)
         if not all(choices.values()) or not region._is_possible():
             raise UserError("optimise.impossible", rules=listing(texts, joint="semicolon"))
         return region
@@ -111,13 +104,11 @@ class Region:
                 push = -excess[:, None] * rule.factors * weights
                 push[((push < 0) & (x <= self.low)) | ((push > 0) & (x >= self.high))] = 0
                 reach = push @ rule.factors
-                moving = (reach != 0) & (
-                    abs(excess) > 1e-12 * (abs(rule.factors) @ (self.high - self.low) + abs(rule.limit))
-                )
+                rounding = 1e-12 * (abs(rule.factors) @ (self.high - self.low) + abs(rule.limit))
+                moving = (reach != 0) & (abs(excess) > rounding)
                 if moving.any():
-                    x[moving] = (x[moving] - push[moving] * (excess[moving] / reach[moving])[:, None]).clip(
-                        self.low, self.high
-                    )
+                    step = push[moving] * (excess[moving] / reach[moving])[:, None]
+                    x[moving] = (x[moving] - step).clip(self.low, self.high)
                     settled = False
             if settled:
                 break

@@ -59,7 +59,7 @@ class RuleReader:
     def expression(self, text: str) -> ndarray:
         """A factor for each name, and then a constant. A name alone may be anything, even a number."""
         if name := text if text in self.names else _spellings(self.names).get(key(text)):
-            return np.eye(1, len(self.names) + 1, self.names.index(name))[0]
+            return self._variable(self.names.index(name))
         with self._parsed(text, "optimise.not_an_objective") as tree:
             factors = None if isinstance(tree, ast.Compare) else self._linear(tree)
             if factors is None or not factors[:-1].any() or not np.isfinite(factors).all():
@@ -124,7 +124,7 @@ class RuleReader:
             case ast.Constant(value=int() | float() as number):
                 return self._constant(number)
             case ast.Name(id=name) if name[1:].isdigit() and int(name[1:]) < len(self.names):
-                return np.eye(1, len(self.names) + 1, int(name[1:]))[0]
+                return self._variable(int(name[1:]))
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
                 return self._linear(operand) * (-1 if isinstance(sign, ast.USub) else 1)
             case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as sign, right=right):
@@ -136,6 +136,9 @@ class RuleReader:
                 if divisor and not any(factors):
                     return self._linear(left) / divisor
         raise UserError("optimise.not_linear")
+
+    def _variable(self, place: int) -> ndarray:
+        return np.eye(1, len(self.names) + 1, place)[0]
 
     def _constant(self, number: float) -> ndarray:
         return np.append(np.zeros(len(self.names)), float(number))

@@ -78,7 +78,8 @@ class InputSearch:
             values, breach = self._try(centre + scale * positions)
             return np.where(breach > 0, INFEASIBLE * (2 + breach), cost(values))
 
-        return self._points(self.frame(centre + scale * search(GreyWolf, fitness, pack, spec, rng).position[None]))[0]
+        best = centre + scale * search(GreyWolf, fitness, pack, spec, rng).position
+        return self._points(self.frame(best[None]))[0]
 
     def _try(self, points: ndarray) -> tuple[ndarray, ndarray]:
         region = self.region

@@ -96,14 +96,15 @@ def _extended(model: Model, timeline: Timeline, rows: int, steps: int) -> Timeli
         if count and series.known_ahead:
             raise UserError("predict.lacks_future", names=listing(series.known_ahead))
         spacing = max(1, np.gcd.reduce(np.diff(timeline.lines[span]), initial=0))
+        times = None
+        if series.clock and timeline.times is not None:
+            times = series.clock.following(timeline.times[last], count)
         whole += Timeline(
             series,
             columns={name: blanks(values, count) for name, values in timeline.columns.items()},
             positions=rows + np.arange(count),
             lines=timeline.lines[last] + spacing * np.arange(1, count + 1),
-            times=series.clock.following(timeline.times[last], count)
-            if series.clock and timeline.times is not None
-            else None,
+            times=times,
             groups=None if timeline.groups is None else timeline.groups[[last] * count],
         )
         rows += count
@@ -160,7 +161,7 @@ def _predict(model: Model, part: TargetModel, frame: NamedArrays, result: Predic
     any_input = np.zeros(len(rows), bool)
     for item in part.schema.inputs:
         column = frame[item.name]
-        missing = absent(frame[item.name])
+        missing = absent(column)
         is_feature = item.name in model.features
         any_input |= ~missing
         if is_feature:
