@@ -119,4 +119,28 @@ def test_an_optimum_is_summed_up_with_its_rule_and_its_prediction(cli, run, tabl
     run("methods=[bp]")
     cli("optimise", "out", "--minimise=a", "--where=y >= 5", "-o", "best.xlsx")
     cli("report", "out", "--set=report.include=best.xlsx")
-    assert re.search(r"\(\d\) The best inputs found under the constraint y ≥ 5 have a = .*predicted y = 5\.0", prose())
+    found = re.search(r"\(\d\) The inputs were searched to minimise a\. (.*)", prose())[1]
+    assert re.match(r"The best inputs found under the constraint y ≥ 5 have a = .*predicted y = 5\.0", found)
+
+
+@pytest.mark.parametrize(("rate", "is_even"), [(0.02, True), (1, False)])
+def test_reweighting_is_called_slight_only_where_the_weights_stay_even(run, table, rate, is_even):
+    run("boost.together=1", f"boost.rate={rate}")
+    assert (read("out/members.csv").effective_rows.min() > 0.99 * 64) == is_even
+    assert ("weights stayed nearly equal" in prose()) == is_even
+
+
+@pytest.mark.parametrize(("seed", "reverses"), [(0, False), (1, True)])
+def test_a_pictured_run_that_goes_against_the_means_is_pointed_out(run, seed, reverses):
+    made_up(40, noise=3).to_csv("table.csv", index=False)
+    run("methods=[linear, ridge]", f"seed={seed}", seeds=4)
+    errors = read("out/metrics.csv").query("part == 'test'").pivot(index="seed", columns="method", values="rmse")
+    gaps = errors.linear - errors.ridge
+    assert ("reverse of the order" in prose()) == (gaps.iloc[0] * gaps.mean() < 0) == reverses
+
+
+@pytest.mark.parametrize(("bound", "is_worse"), [(1.5, False), (4, True)])
+def test_the_summary_owns_up_to_a_search_that_raised_the_error(run, table, bound, is_worse):
+    run("recipe=classic", f"search.bound={bound}", seeds=2)
+    errors = mean_errors()
+    assert ("the search by itself did not lower" in prose()) == (errors["gwo-bp"] > errors.bp) == is_worse

@@ -8,6 +8,9 @@ from gwoboost.core.functions import FUNCTIONS
 from gwoboost.core.search.base import SearchSpec
 from gwoboost.core.search.loop import search
 from gwoboost.core.search.variants import Variant
+from gwoboost.experiment.benchmark import BenchmarkResults
+from gwoboost.report.sections.benchmarks import findings
+from gwoboost.stored.included import Functions, Identity
 
 OPTIMA = {"rosenbrock": 1, "step": -0.5, "schwefel_2_26": 420.9687, "penalized_1": -1, "penalized_2": 1}
 
@@ -65,3 +68,16 @@ def test_the_command_runs_every_built_in_optimiser_by_default(cli):
     cli("functions", "--seeds=2", "--set=search.iterations=2", "--set=report.figures=false", "--jobs=1", "--out=out")
     ranks = read("out/friedman.csv")
     assert ranks.optimiser.nunique() == 7 and ranks.mean_rank.mean() == pytest.approx(4)
+
+
+def test_a_summary_gives_the_record_against_gwo_and_names_whoever_else_wins_somewhere():
+    best = np.tile(np.arange(8.0), (3, 13, 2, 1))
+    best[0] += 100  # GWO loses everywhere
+    best[1, 4, 1] -= 100  # and PSO wins on one shifted function
+    optimisers = {name: Identity(algorithm=name) for name in ("gwo", "pso", "ga")}
+    record = Functions(
+        optimisers=optimisers, main="ga", population=3, dimensions=2, seeds=list(range(8)), best=best, curves=best
+    )
+    *_, against_gwo, others = map(str, findings(BenchmarkResults(record)))
+    assert against_gwo.startswith("Against GWO, GA is significantly better on 13 of the original")
+    assert others == "PSO is significantly better than GA on at least one function."

@@ -18,6 +18,8 @@ from ..sharing import Reports, passages, table
 from ..target import TargetReport
 
 TICK = "√"
+CLEARLY_HIGHER = 1.001  # enough to show in a percentage
+EVEN_WEIGHTS = 0.99  # effective rows, as a share of the rows
 
 
 @dataclass(frozen=True)
@@ -141,9 +143,12 @@ def _discussion(report: TargetReport) -> Iterator[Message]:
     changes_settings = any(search.space != "weights" for search in report.first.searches.values())
     if changes_settings and any("search" in each and len(each) > 1 for each in added):
         yield say("discussion.search_confounded")
-    was_reweighted = not is_one_batch(boostings(report.results, ensembles(report.results, "adaboost")))
-    if was_reweighted and any(each >= {"ensemble", "reweighting"} for each in added):
+    found = boostings(report.results, ensembles(report.results, "adaboost"))
+    if not is_one_batch(found) and any(each >= {"ensemble", "reweighting"} for each in added):
         yield say("discussion.ensemble_confounded")
+        shares = [step.effective_rows / each.rounds[0].effective_rows for each in found for step in each.rounds]
+        if min(shares) > EVEN_WEIGHTS:
+            yield say("discussion.even_weights", percent=100 * EVEN_WEIGHTS)
     yield from _variant_finding(report)
 
 
@@ -165,6 +170,10 @@ def findings(report: TargetReport) -> Iterator[Message]:
     if doubtful := [test for test in tests if not test.significant]:
         kind = "no_step_real" if len(doubtful) == len(tests) else "other_steps" if doubtful[1:] else "other_step"
         yield _named(report, kind, doubtful[0])
+    searches = [test for test in doubtful if test.b == "bp" and not report.results.config.networks[test.a].ensemble]
+    best = min(searches, key=lambda test: report.mean(test.a), default=None)
+    if best and len(doubtful) > 1 and report.mean(best.a) > CLEARLY_HIGHER * report.mean("bp"):
+        yield _named(report, "search_no_gain", best)
     yield from _variant_finding(report)
 
 

@@ -106,14 +106,14 @@ def rank_table(results: BenchmarkResults) -> ReportTable:
         header += [say(f"label.{name}_{CASES[shifted]}") for name in ("mean_rank", "record")]
     published, shifted_p = results.friedman.groupby("shifted").p.first()
     friedman = say("note.friedman", published=p_phrase(published), shifted=p_phrase(shifted_p))
-    caption = Caption.of("ranks", sentences(findings(results)), main=main, friedman=friedman if len(names) > 2 else "")
+    text = sentences([*_standing(results), *_record_text(results, _named_rivals(results))])
+    caption = Caption.of("ranks", text, main=main, friedman=friedman if len(names) > 2 else "")
     return ReportTable(caption, header, list(zip(*columns, strict=True)), bold=frozenset(bold))
 
 
-def findings(results: BenchmarkResults) -> Iterator[Message]:
+def _standing(results: BenchmarkResults) -> Iterator[Message]:
     main = results.record.main
-    others = [name for name in results.record.optimisers if name != main]
-    if not others:
+    if len(results.record.optimisers) == 1:
         return
     leaders = [
         ranks.optimiser[ranks.mean_rank == ranks.mean_rank.min()] for _, ranks in results.friedman.groupby("shifted")
@@ -131,12 +131,35 @@ def findings(results: BenchmarkResults) -> Iterator[Message]:
         yield say("discussion.shift_harms", main=optimiser_title(main), count=harmed, original=before, shifted=after)
     if (shifted_p := results.friedman.query("shifted == 1").p.iloc[0]) >= LEVEL:
         yield say("discussion.ranks_alike", p=p_phrase(shifted_p))
-    closest = results.friedman.query("shifted == 0").set_index("optimiser").mean_rank[others].idxmin()
-    winners = [other for other in others if any(_record(results, case, other)[2] for case in (0, 1))]
-    for other in dict.fromkeys([*(["gwo"] if "gwo" in others else []), closest, *winners]):
+
+
+def findings(results: BenchmarkResults) -> Iterator[Message]:
+    """For the summary, with the whole record against one rival alone."""
+    first = _named_rivals(results)[:1]
+    yield from _standing(results)
+    yield from _record_text(results, first)
+    if winners := [optimiser_title(other) for other in _winners(results) if other not in first]:
+        main = optimiser_title(results.record.main)
+        yield say("discussion.beaten_somewhere", main=main, others=listed(winners), count=len(winners))
+
+
+def _winners(results: BenchmarkResults) -> list[str]:
+    """Those that beat the main optimiser somewhere."""
+    return [other for other in results.record.optimisers if any(_record(results, case, other)[2] for case in (0, 1))]
+
+
+def _named_rivals(results: BenchmarkResults) -> list[str]:
+    """Plain GWO, the best ranked, and any that wins somewhere."""
+    ranks = results.friedman.query("shifted == 0").set_index("optimiser").mean_rank.drop(results.record.main)
+    leading = [*(["gwo"] if "gwo" in ranks else []), *ranks.nsmallest(1).index]
+    return list(dict.fromkeys([*leading, *_winners(results)]))
+
+
+def _record_text(results: BenchmarkResults, others: list[str]) -> Iterator[Message]:
+    for other in others:
         if _is_tested(results, other):
             original, moved = (_outcome(results, case, other) for case in (0, 1))
-            names = {"main": optimiser_title(main), "other": optimiser_title(other)}
+            names = {"main": optimiser_title(results.record.main), "other": optimiser_title(other)}
             yield say("discussion.record", **names, original=original, shifted=moved)
 
 

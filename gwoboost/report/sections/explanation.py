@@ -21,7 +21,7 @@ NAMED_INPUTS = 30
 POINTS = 600
 LEADERS, DIRECTED = 3, 5  # inputs that the text names, and whose direction it gives
 FEWEST_ROWS = 8
-STEADY = 0.6  # the rank correlation of an input with its SHAP values
+STEADY, TENDING = 0.6, 0.4  # the rank correlation of an input with its SHAP values
 CLEAR_TURN = 0.15  # of a curve's range, by which both its ends must lie beyond its extreme
 NOISE = 1e-9  # of the target's SD; below it, no input moved any prediction
 
@@ -139,12 +139,15 @@ def influences(report: TargetReport) -> Iterator[Message]:
     for name in _ranking(report).index[:DIRECTED]:
         if len(values) >= FEWEST_ROWS and inputs[name].nunique() > 1 and values[name].nunique() > 1:
             trend = inputs[name].rank().corr(values[name].rank())
-            ways["rises" if trend > STEADY else "falls" if trend < -STEADY else "mixed"].append(_name(name))
-    yield from (
-        report.say(way, names=listed(ways[way]), count=len(ways[way]))
-        for way in ("rises", "falls", "mixed")
-        if way in ways
-    )
+            ways[_way(trend)].append(_name(name))
+    for way in ("rises", "falls", "mostly_rises", "mostly_falls", "mixed"):
+        if way in ways:
+            yield report.say(way, names=listed(ways[way]), count=len(ways[way]))
+
+
+def _way(trend: float) -> str:
+    way = "rises" if trend > 0 else "falls"
+    return way if abs(trend) > STEADY else f"mostly_{way}" if abs(trend) > TENDING else "mixed"
 
 
 def _curves(report: TargetReport) -> list[Dependence]:

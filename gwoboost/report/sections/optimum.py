@@ -17,10 +17,9 @@ _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "*": " × "}
 
 
 def optimum_blocks(optimum: Optimum, fonts: Fonts) -> Iterator[Block]:
-    goals = listing((_aim(optimum, goal) for goal in optimum.goals), joint="clauses")
     rules = say("discussion.rules", rules=listing(map(_set, optimum.rules))) if optimum.rules else ""
     model = say("discussion.final_model" if optimum.refitted else "discussion.first_model")
-    opening = [say("discussion.optimised", model=model, goals=goals, rules=rules)]
+    opening = [say("discussion.optimised", model=model, goals=aims(optimum), rules=rules)]
     opening.append(say("discussion.within_domain" if optimum.within_domain else "discussion.anywhere"))
     yield Paragraph(sentences(opening))
     if is_front := len(optimum.columns.get("compromise", [])) > 1:
@@ -28,6 +27,10 @@ def optimum_blocks(optimum: Optimum, fonts: Fonts) -> Iterator[Block]:
     caveats = [say("discussion.past_the_record", target=split_unit(name)[0]) for name in past_the_record(optimum)]
     text = [finding(optimum), *_nearest_text(optimum), *ties(optimum), *caveats, say("discussion.confirm")]
     yield _table(optimum, is_front, sentences(text))
+
+
+def aims(optimum: Optimum) -> Text:
+    return listing((_aim(optimum, goal) for goal in optimum.goals), joint="clauses")
 
 
 def _aim(optimum: Optimum, goal: Goal) -> Message:

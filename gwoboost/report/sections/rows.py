@@ -10,7 +10,7 @@ from ...core.metrics import NEAR_ZERO, measure
 from ...messages.values import Message, say
 from ..blocks import Block, Panel, ReportTable, Trace
 from ..fonts import Fonts
-from ..naming import UNDEFINED, column, number, numeral, with_unit
+from ..naming import UNDEFINED, column, in_prose, number, numeral, with_unit
 from ..sharing import Reports, passages, pictures, table
 from ..target import TargetReport
 
@@ -34,7 +34,7 @@ def row_blocks(reports: Reports, by_day: bool) -> Iterator[Block]:
         yield from pictures("predictions", reports, _predictions, *discussion, order=order, thinned=thinned)
     thinned = say("note.thinned", most=POINTS) if max(counts) > POINTS else ""
     columns = min(PARITY_PANELS, len(first.results.methods))
-    discussion = passages(reports, _slope_text)
+    discussion = passages(reports, _parity_text)
     yield from pictures("scatter", reports, _parities, *discussion, columns=columns, height=5.6, thinned=thinned)
 
 
@@ -135,8 +135,15 @@ def _parities(report: TargetReport) -> Iterator[Panel]:
     return parity_panels(report.target, actual, traces, report.fonts)
 
 
-def _slope_text(report: TargetReport) -> Iterator[Message]:
+def _parity_text(report: TargetReport) -> Iterator[Message]:
     slope = _slope(report.first.parts["test"].actual, predicted_by(report, report.main))
     if np.isfinite(slope):
         kind = "flat_slope" if slope < FLAT_SLOPE else "steep_slope" if slope > 2 - FLAT_SLOPE else "true_slope"
         yield report.say(kind, slope=numeral(slope, "z.2f"))
+    own = report.first.outcomes[report.main].metrics["test"]["rmse"]
+    for rival in report.leading_rivals[: PARITY_PANELS - 1]:
+        theirs = report.first.outcomes[rival].metrics["test"]["rmse"]
+        if (theirs - own) * (report.mean(rival) - report.mean(report.main)) < 0 and number(theirs) != number(own):
+            side = say("discussion.side_lower" if theirs < own else "discussion.side_higher")
+            sizes = {"theirs": report.amount(theirs), "own": report.amount(own)}
+            yield report.say("run_reverses", rival=in_prose(rival), side=side, **sizes)

@@ -20,13 +20,17 @@ def summary_blocks(reports: Reports, included: Sequence[object]) -> Iterator[Blo
     findings += [sentences(accuracy.findings(report)) for report in reports]
     findings += passages(reports, ablation.findings)
     findings += [
-        sentences(validation.finding(evaluation, report.target, report.mean(report.main)))
+        sentences(validation.summary(evaluation, report.target, report.mean(report.main)))
         for evaluation in evaluations
         for report in reports
         if report.target in evaluation.targets
     ]
     findings += passages(reports, explanation.leaders)
-    findings.append(sentences(optimum.finding(each) for each in included if isinstance(each, Optimum)))
+    findings += [
+        sentences([say("discussion.aims", goals=optimum.aims(each)), optimum.finding(each)])
+        for each in included
+        if isinstance(each, Optimum)
+    ]
     whole = say("discussion.chapter" if results.config.report.chapter else "discussion.study")
     kind = "discussion.summary_compared" if first.rivals else "discussion.summary"
     targets = listed(report.name for report in reports)

@@ -101,7 +101,9 @@ def _progress_text(report: TargetReport) -> Iterator[Message]:
     if histories:
         best = min(histories, key=lambda name: histories[name][-1])
         gain = change(histories[best][-1], histories[best][0])
-        yield report.say("fitness", optimiser=best, fitness=ends.pop(best), change=gain)
+        yield report.say(
+            "best_fitness" if len(histories) > 1 else "fitness", optimiser=best, fitness=ends.pop(best), change=gain
+        )
     if ends:
         yield say("discussion.other_fitness", others=listed(ends), values=listed(ends.values()), count=len(ends))
     yield from fruitless_searches(report.results, report.target)

@@ -72,7 +72,13 @@ def is_independent(part: EvaluatedTarget) -> bool:
     return part.trained <= len(part.rows)
 
 
-def finding(evaluation: Evaluation, target: str, tested: float | None) -> Iterator[Message]:
+def summary(evaluation: Evaluation, target: str, tested: float) -> Iterator[Message]:
+    yield from _finding(evaluation, target, tested)
+    if not is_independent(evaluation.targets[target]):
+        yield say("discussion.overlapping")
+
+
+def _finding(evaluation: Evaluation, target: str, tested: float | None) -> Iterator[Message]:
     name, unit = split_unit(target)
     method, scores = next(iter(evaluation.targets[target].scores.items()))
     rmse = scores.metrics["rmse"]
@@ -84,7 +90,7 @@ def finding(evaluation: Evaluation, target: str, tested: float | None) -> Iterat
 
 
 def _discussion(evaluation: Evaluation, target: str, tested: float | None) -> Iterator[Message]:
-    yield from finding(evaluation, target, tested)
+    yield from _finding(evaluation, target, tested)
     part = evaluation.targets[target]
     errors = {method: scores.metrics["rmse"] for method, scores in part.scores.items()}
     main = next(iter(errors))
