@@ -10,7 +10,8 @@ from .language import current_language, is_chinese, template
 from .markup import unmarked
 
 Level = Literal["note", "warning", "error"]
-_CLOSED_LISTS = {"and": ("comma", "and"), "clauses": ("pause", "last_clause")}  # between items, and before the last
+# What goes between the items, and before the last.
+_CLOSED_LISTS = {"and": ("comma", "and"), "either": ("comma", "either"), "clauses": ("pause", "last_clause")}
 
 
 @dataclass(frozen=True)

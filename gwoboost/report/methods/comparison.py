@@ -73,11 +73,15 @@ def baseline_blocks(reports: Reports) -> Iterator[Block]:
         if results.chronological:
             text.append(say("method.forward_folds"))
         if sampled := list(_subsamples(results, tuned)):
-            text.append(say("method.tuned_on_sample", samples=listed(sampled)))
+            kind = "method.tuned_on_latest" if results.chronological else "method.tuned_on_sample"
+            text.append(say(kind, samples=listed(sampled)))
         if shortened := [name for name in tuned if _tunings(reports[0], name)[0].shortened]:
             text.append(say("method.tuned_with_fewer_trees", names=titles(shortened)))
     if rivals := [name for name in results.methods if name in results.folder.record.rivals]:
         text.append(say("method.rivals", names=titles(rivals), count=len(rivals)))
+    differenced = [name for name in tuned if BASELINES[name].learns_change] + rivals
+    if differenced and results.config.data.lags and results.config.networks:
+        text.append(say("method.baselines_learnt_change", names=titles(differenced)))
     if "persistence" in results.methods:
         text.append(say("method.persistence", steps=results.config.data.horizon))
     yield paragraph(*text)

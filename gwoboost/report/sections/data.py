@@ -35,8 +35,10 @@ def _statistics(description: Description, reports: Reports) -> ReportTable:
     text = [*map(_target_text, description.statistics[-targets:])]
     results = reports[0].results
     total = sum(table.rows + table.skipped for table in results.folder.record.tables)
-    if not results.config.data.lags and any(each.count < total for each in description.statistics[-targets:]):
-        text.append(say("discussion.incomplete", total=total))
+    if any(each.count < total for each in description.statistics[-targets:]):
+        text.append(
+            say("discussion.lacks_history" if results.config.data.lags else "discussion.incomplete", total=total)
+        )
     for name, counts in list(description.categories.items())[:LISTED_COLUMNS]:
         levels = (say("label.counted", name=level, count=count) for level, count in counts.items())
         text.append(say("discussion.categories", name=name, count=len(counts), levels=listing(levels, 8)))

@@ -165,15 +165,15 @@ def _dependence(report: TargetReport) -> Iterator[Panel]:
             texts = [value if isinstance(value, str) else typed(value) for value in values]
             names = np.array([report.fonts.name(text, f"#{n}") for n, text in enumerate(texts, 1)], object)
             trace = Trace("means", "", names, curve.predicted, style=0)
-            yield Panel(report.axis("predicted"), axis(curve.features[0]), [trace])
+            yield Panel(report.axis("mean_predicted"), axis(curve.features[0]), [trace])
         else:
             trace = Trace("line", "", np.array(values), curve.predicted, style=0)
-            yield Panel(axis(curve.features[0]), report.axis("predicted"), [trace])
+            yield Panel(axis(curve.features[0]), report.axis("mean_predicted"), [trace])
     pairs = [each for each in report.first.dependences if len(each.features) == 2 and len(report.results.trials) == 1]
     for pair in pairs:
         x, y = map(np.array, pair.values)
         if min(len(x), len(y)) > 2 and np.ptp(pair.predicted):
-            trace = Trace("contour", report.axis("predicted"), x, y, z=pair.predicted)
+            trace = Trace("contour", report.axis("mean_predicted"), x, y, z=pair.predicted)
             yield Panel(axis(pair.features[0]), axis(pair.features[1]), [trace])
 
 
