@@ -12,8 +12,8 @@ PINNED = [
     ("classic", OPTIMISERS, [0.10302, 0.11037, 0.1184, 0.1297, 0.15317, 0.082818, 0.29876]),
     ("robust", [], [0.19068, 0.16479, 0.15523]),
     ("robust", ["data.lags=2", "split.folds=2", "methods=[gwo-bp-adaboost]"], [0.90031, 1.2502]),
-    ("tuned", ["boost.together=1"], [0.17333, 0.2629, 0.13434]),
-    ("auto", ["search.population=8"], [0.12304, 0.2629, 0.1229]),
+    ("tuned", ["boost.together=1"], [0.17333, 0.20032, 0.12367]),
+    ("auto", ["search.population=8"], [0.12304, 0.2629, 0.10275]),
     ("auto", ["data.lags=2", "methods=[gwo-bp-adaboost]"], [0.91548, 1.3073]),
 ]
 

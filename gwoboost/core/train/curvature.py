@@ -35,17 +35,16 @@ class Curvature(ABC):
 
     def effective_weights(self, decay: float) -> float | None:
         """MacKay's γ: how many weights the data determine."""
-        factor = self._factor(decay, clean=True)
+        factor = self._factor(decay)
         if factor is None:
             return None
-        inverse = self._trtri(factor, lower=1, overwrite_c=1)[0].ravel("K")
+        inverse = np.tril(self._trtri(factor, lower=1, overwrite_c=1)[0]).ravel()
         return self.size - decay * self.loss.count * float(inverse @ inverse)
 
-    def _factor(self, shift: float, clean: bool = False) -> ndarray | None:
-        """Cholesky's lower triangle. Only with `clean` is the rest zero."""
+    def _factor(self, shift: float) -> ndarray | None:
         matrix = self._matrix()
         matrix.ravel("K")[:: self.size + 1] += shift * self.loss.count
-        factor, failed = self._potrf(matrix, lower=1, clean=clean, overwrite_a=1)
+        factor, failed = self._potrf(matrix, 1, 0, 1)  # lower, not cleaned, in place
         return None if failed else factor
 
     def _solve(self, shift: float, right: ndarray) -> ndarray | None:

@@ -11,9 +11,6 @@ from .spec import BPSpec, Epochs
 
 MIN_GRADIENT, MIN_DAMPING, MAX_DAMPING = 1e-7, 1e-20, 1e10
 FREE_EPOCHS = 5  # br infers no decay before this: from an unfitted start it would shrink every weight to zero
-# The damping's factor after a failed step, and its divisor after a good one. With MATLAB's, every other step fails, and
-# one may be short only because the damping leapt, which a tolerance would take for convergence.
-MATLAB_STEPS, GENTLE_STEPS = (10, 10), (5, 2)
 
 
 class LevenbergMarquardt:
@@ -31,12 +28,8 @@ class LevenbergMarquardt:
         mu = 0.005 if bayesian else 0.001
         alpha = self.spec.fixed_decay
         beta = 1.0
-        rise, fall = GENTLE_STEPS if self.spec.tolerance else MATLAB_STEPS
-        converged = False
         for epoch in count():
             yield weights, error
-            if converged:
-                return
             slope = system.update()
             inferring = bayesian and epoch >= FREE_EPOCHS
             gamma = system.effective_weights(alpha / beta or mu) if inferring else None
@@ -51,15 +44,13 @@ class LevenbergMarquardt:
                 if step is not None:
                     trial = weights + step
                     error = loss(trial)
-                    gain = cost - penalised(error, decay, trial)
-                    if gain > 0:
+                    if penalised(error, decay, trial) < cost:
                         break
-                mu *= rise
+                mu *= 10
                 if mu > MAX_DAMPING:
                     return
             weights = trial
-            mu = max(mu / fall, MIN_DAMPING)
-            converged = epoch >= FREE_EPOCHS and gain < self.spec.tolerance * cost
+            mu = max(mu / 10, MIN_DAMPING)
 
     def _evidence(self, gamma: float, weights: ndarray, error: float) -> tuple[float, float]:
         """α and β given γ effective weights. A weight decay that the user set adds to the inferred one."""

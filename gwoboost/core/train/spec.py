@@ -21,7 +21,6 @@ READ_BY = {
     "steps": ("adam",),
     "dropout": ("adam",),
     "sample": SECOND_ORDER,
-    "tolerance": SECOND_ORDER,
     "validation": ("lm", "gd", "gdm", "gda", "gdx", "adam"),
 }
 Epochs = Iterator[tuple[ndarray, float]]
@@ -41,7 +40,6 @@ class BPSpec:
     trainer: Literal["lm", "br", "gd", "gdm", "gda", "gdx", "adam"] = "lm"
     epochs: Annotated[int, Ge(1), Le(10**6)] = 100
     goal: Annotated[float, Ge(0)] = 1e-5
-    tolerance: Annotated[float, Ge(0), Lt(1)] = 0.0
     validation: Annotated[float, Ge(0), Lt(1)] = 0.15
     patience: Annotated[int, Ge(1)] = 6
     rate: Annotated[float, Gt(0), Le(10)] = 0.01

@@ -84,7 +84,6 @@ STEADY_PACK = (
 )
 SMALL_EPOCHS = 100
 SMALL_SEARCH_SHARE = 0.8  # of search.epochs, since such a trainer needs fewer
-SMALL_TOLERANCE = 1e-3  # which ends most of its trainings sooner still, and ranks the designs no worse
 CAUTION = 2.0  # standard errors of the difference from a ridge regression
 FEWEST_TURNS, ROWS_A_TURN = 2, 60  # how many one design may get: on few rows, the best may only be lucky
 SMALL_UNITS, SMALL_INPUTS, SMALL_ROWS = 32, 100, 1000
@@ -185,7 +184,9 @@ class DesignSpace(Space):
 
     def _score(self, design: BPSpec) -> Score:
         x, y = self.problem.x, self.problem.y
-        shortened = self._shortened(design)
+        is_narrow = design.trainer in SECOND_ORDER and "trainer" in self.spec.over
+        allowed = round(self.spec.epochs * SMALL_SEARCH_SHARE) if is_narrow else self.spec.epochs
+        shortened = replace(design, epochs=min(design.epochs, max(1, allowed)))
         by_fold = []
         epochs = 0
         for number, (fitted, held) in enumerate(self.folds):
@@ -197,13 +198,6 @@ class DesignSpace(Space):
             epochs += trained.epochs
         errors = np.concatenate(by_fold)
         return Score(float(cautious_mse(errors, self.line_errors, CAUTION)), epochs, len(self.folds), errors)
-
-    def _shortened(self, design: BPSpec) -> BPSpec:
-        allowed = self.spec.epochs
-        if design.trainer in SECOND_ORDER and "trainer" in self.spec.over:
-            allowed = round(allowed * SMALL_SEARCH_SHARE)
-            design = replace(design, tolerance=max(design.tolerance, SMALL_TOLERANCE))
-        return replace(design, epochs=min(design.epochs, max(1, allowed)))
 
     def leaders(self, positions: ndarray, scores: list[Score]) -> ndarray:
         errors = np.array([score.errors for score in scores])

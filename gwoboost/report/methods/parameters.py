@@ -11,7 +11,7 @@ from ..naming import numeral, span
 from .boosting import boostings, ensembles
 from .facts import searches_that_ran, settings_of
 
-OF_NETWORKS = ("hidden", "activation", "trainer", "epochs", "rate", "goal", "tolerance", "decay", "huber", "dropout")
+OF_NETWORKS = ("hidden", "activation", "trainer", "epochs", "rate", "goal", "decay", "huber", "dropout")
 
 
 def parameter_name(key: str) -> Message:

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from gwoboost.core.network import ACTIVATIONS
 from gwoboost.core.train import loss
 from gwoboost.core.train.curvature import OverRows, OverWeights, curvature
-from gwoboost.core.train.levenberg import FREE_EPOCHS
 from gwoboost.core.train.loop import Training
 from gwoboost.core.train.loss import Loss, TrainingRows
 from gwoboost.core.train.spec import BPSpec
@@ -76,14 +75,6 @@ def test_every_trainer_follows_row_weights_and_weight_decay(trainer):
     free, decayed = (fit(x, y, weight, decay=decay, **settings) for decay in (0.0, 0.5))
     assert free.predict(x).mean() == pytest.approx(0.8, abs=0.04)  # the weighted mean
     assert np.linalg.norm(decayed.members[0].weights) < np.linalg.norm(free.members[0].weights)
-
-
-def test_a_tolerance_stops_at_the_first_epoch_that_gains_less():
-    network, data, start = problem(60, (3,))
-    spec = BPSpec(epochs=500, goal=0, tolerance=1e-3)
-    errors = Training(network, spec, data, data[:0])(start, np.random.default_rng(0)).errors[:, 0]
-    gains = (1 - errors[1:] / errors[:-1])[FREE_EPOCHS:]
-    assert len(gains) > 1 and gains[-1] < 1e-3 <= gains[:-1].min()
 
 
 @pytest.mark.parametrize(("rows", "system"), [(5, OverRows), (90, OverWeights)])
