@@ -1,7 +1,7 @@
 """The Gauss-Newton system (JᵀJ/n + shift·I)Δ = Jᵀe/n - decay·w, without ever holding all of J."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy import ndarray
@@ -22,12 +22,16 @@ class Curvature(ABC):
         self._trsv = get_blas_funcs("trsv", dtype=dtype)
 
     @abstractmethod
-    def update(self) -> ndarray:
-        """Linearise at the weights that the loss last saw, and return Jᵀe."""
+    def update(self) -> None:
+        """Linearise at the weights that the loss last saw."""
+
+    @abstractmethod
+    def slope(self) -> ndarray:
+        """Jᵀe."""
 
     @abstractmethod
     def step(self, weights: ndarray, damping: float, decay: float) -> ndarray | None:
-        """None if rounding makes the system indefinite."""
+        """From the weights of the last update. None if rounding makes the system indefinite."""
 
     @abstractmethod
     def _matrix(self) -> ndarray:
@@ -35,16 +39,17 @@ class Curvature(ABC):
 
     def effective_weights(self, decay: float) -> float | None:
         """MacKay's γ: how many weights the data determine."""
-        factor = self._factor(decay)
+        factor = self._factor(decay, clean=True)
         if factor is None:
             return None
-        inverse = np.tril(self._trtri(factor, lower=1, overwrite_c=1)[0]).ravel()
+        inverse = self._trtri(factor, lower=1, overwrite_c=1)[0].ravel()
         return self.size - decay * self.loss.count * float(inverse @ inverse)
 
-    def _factor(self, shift: float) -> ndarray | None:
+    def _factor(self, shift: float, clean: bool = False) -> ndarray | None:
+        """Cholesky's lower triangle. Only with `clean` is the rest zero."""
         matrix = self._matrix()
         matrix.ravel("K")[:: self.size + 1] += shift * self.loss.count
-        factor, failed = self._potrf(matrix, 1, 0, 1)  # lower, not cleaned, in place
+        factor, failed = self._potrf(matrix, 1, clean, 1)  # lower, and in place
         return None if failed else factor
 
     def _solve(self, shift: float, right: ndarray) -> ndarray | None:
@@ -154,7 +159,7 @@ class OverWeights(Curvature):
     def _input_pairs(self, block: RowBlock) -> ndarray:
         return self._scratch[len(block.y)].input_pairs(block.signals[0]).T
 
-    def update(self) -> ndarray:
+    def update(self) -> None:
         for number, block in enumerate(self.loss.blocks):
             scratch = self._scratch[len(block.y)]
             root = None if block.pull is None else np.sqrt(block.pull)
@@ -174,6 +179,8 @@ class OverWeights(Curvature):
                 self._sums += self._part
         self._packed = self._sums.take(self._plan, mode="wrap")  # "wrap" skips the bounds check
         self._right = self._sums.take(self._gradient_plan)
+
+    def slope(self) -> ndarray:
         return self._right
 
     def _matrix(self) -> ndarray:
@@ -193,7 +200,7 @@ class OverRows(Curvature):
         (self._block,) = loss.blocks
         self._input_gram = self._block.signals[0].T @ self._block.signals[0]
 
-    def update(self) -> ndarray:
+    def update(self) -> None:
         block = self._block
         root = np.ones_like(block.y) if block.pull is None else np.sqrt(block.pull)
         # Trial steps overwrite the block's signals, so keep this point's.
@@ -207,6 +214,9 @@ class OverRows(Curvature):
         top = signals[-1] * root
         self._gram += np.dot(top.T.copy(), top)
         self._residual = root * block.residual
+        self._along: ndarray | None = None  # J·weights, which every trial step of an epoch shares
+
+    def slope(self) -> ndarray:
         return self._to_weights(self._residual)
 
     def _to_weights(self, vector: ndarray) -> ndarray:
@@ -214,14 +224,17 @@ class OverRows(Curvature):
 
     def _to_rows(self, weights: ndarray) -> ndarray:
         pairs = zip(self.loss.network.layers(weights), self._factors, strict=True)
-        return np.sum([(np.dot(layer, below) * delta).sum(axis=0) for layer, (delta, below) in pairs], axis=0)
+        return reduce(np.add, ((np.dot(layer, below) * delta).sum(axis=0) for layer, (delta, below) in pairs))
 
     def _matrix(self) -> ndarray:
         return self._gram.copy().T
 
     def step(self, weights: ndarray, damping: float, decay: float) -> ndarray | None:
         shrink = decay / (damping + decay)
-        right = self._residual + shrink * self._to_rows(weights) if decay else self._residual
+        right = self._residual
+        if decay:
+            self._along = self._to_rows(weights) if self._along is None else self._along
+            right = right + shrink * self._along
         solution = self._solve(damping + decay, right)
         if solution is None:
             return None

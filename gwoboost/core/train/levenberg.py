@@ -30,13 +30,13 @@ class LevenbergMarquardt:
         beta = 1.0
         for epoch in count():
             yield weights, error
-            slope = system.update()
+            system.update()
             inferring = bayesian and epoch >= FREE_EPOCHS
             gamma = system.effective_weights(alpha / beta or mu) if inferring else None
             if gamma:
                 alpha, beta = self._evidence(gamma, weights, error)
             decay = alpha / beta
-            if not decay and 2 * float(np.dot(slope, slope)) ** 0.5 <= MIN_GRADIENT * loss.count:
+            if not decay and 2 * float(np.linalg.norm(system.slope())) <= MIN_GRADIENT * loss.count:
                 return
             cost = penalised(error, decay, weights)
             while True:
