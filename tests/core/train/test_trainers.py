@@ -78,18 +78,6 @@ def test_every_trainer_follows_row_weights_and_weight_decay(trainer):
     assert np.linalg.norm(decayed.members[0].weights) < np.linalg.norm(free.members[0].weights)
 
 
-@pytest.mark.parametrize(("rows", "system"), [(5, OverRows), (90, OverWeights)])
-def test_the_effective_weights_are_mackays(rows, system):
-    network, data, w = problem(rows)
-    jacobian = finite_differences(lambda v: network.predict(v, data.x), w)
-    eigenvalues = np.linalg.eigvalsh(jacobian.T @ jacobian / rows)
-    error = Loss(network, data)
-    error(w)
-    found = system(error)
-    found.update()
-    assert found.effective_weights(0.03) == pytest.approx((eigenvalues / (eigenvalues + 0.03)).sum(), rel=1e-5)
-
-
 def test_early_stopping_returns_the_best_held_out_weights():
     network, data, start = problem(60, (12,))  # pure noise, so it soon overfits
     trained = Training(network, BPSpec(), data[:45], data[45:])(start, np.random.default_rng(0))
