@@ -79,9 +79,9 @@ def listing(items: Iterable[Any], most: int = 12, joint: str = "comma") -> Listi
     return Listing(tuple(every[:most]), len(every), joint)
 
 
-def listed(items: Iterable[Any], most: int = 20) -> Listing:
+def listed(items: Iterable[Any], most: int = 20, joint: str = "and") -> Listing:
     """a, b and c"""
-    return listing(items, most, "and")
+    return listing(items, most, joint)
 
 
 def sentences(items: Iterable[Any]) -> Listing:

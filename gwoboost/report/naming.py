@@ -55,8 +55,8 @@ def optimiser_title(name: str) -> str:
     return _PARTS.get(name) or (name.upper() if len(name) <= 5 else name.capitalize())
 
 
-def titles(methods: Iterable[str]) -> Listing:
-    return listed(map(in_prose, methods))
+def titles(methods: Iterable[str], joint: str = "and") -> Listing:
+    return listed(map(in_prose, methods), joint=joint)
 
 
 def numeral(value: float, form: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data.read.cells import split_unit
 from ..experiment.analysis.results import Results
-from ..messages.values import Message, listed, listing, say
+from ..messages.values import Message, listed, say
 from .naming import in_prose, number, optimiser_title, title, titles
 
 SHORTFALL = 3  # points of coverage
@@ -89,7 +89,7 @@ def significance(results: Results, target: str) -> Iterator[Message]:
     if winners := [by(pair.b, main, pair.b) for pair in pairs if pair.significant and pair.difference > 0]:
         yield say("verdict.worse", method=title(main), others=listed(winners), count=len(winners))
     if alike := [pair.b for pair in pairs if not pair.significant]:
-        yield say("verdict.alike", method=title(main), others=listing(map(in_prose, alike), 20, "either"))
+        yield say("verdict.alike", method=title(main), others=titles(alike, joint="either"))
 
 
 def fruitless_searches(results: Results, target: str) -> Iterator[Message]:
