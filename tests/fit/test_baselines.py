@@ -50,6 +50,20 @@ def test_a_grid_that_shares_its_work_scores_as_separate_fits_do(name):
     assert baseline.score_grid(rows, 0, **grid) == pytest.approx(expected, rel=0.1 if name == "svr" else 1e-6)
 
 
+@pytest.mark.filterwarnings("ignore:Solver terminated early")
+@pytest.mark.parametrize("seed", range(3))
+def test_svr_scores_a_large_cost_as_well_as_its_final_fit_does(seed):
+    """On a steep, noiseless target the largest cost is the best, and the slowest to converge."""
+    x = np.random.default_rng(seed).uniform(-1.7, 1.7, (240, 3))
+    y = np.exp(2 * x[:, 0]) * (1 + 0.1 * x[:, 1])
+    y = Scale.of(y)(y)
+    rows = Holdout(x[:160], y[:160], x[160:], y[160:])
+    svr = BASELINES["svr"]
+    final = svr.fit_with(rows.x, rows.y, 0, cost=1000, gamma=0.1, epsilon=0.01)
+    scored = svr.score_grid(rows, 0, cost=[1000], gamma=[0.1], epsilon=[0.01])
+    assert scored == pytest.approx([rows.error(final.predict(rows.held_x))], rel=0.25)
+
+
 def test_a_few_trees_estimate_a_whole_forests_error_without_bias():
     forest = BASELINES["random-forest"]
     rows = Holdout.of(problem_of(made_up(300, noise=0.3)), Fold(np.arange(100), np.arange(100, 300)))

@@ -15,7 +15,7 @@ from ...core.evidence import LOG_NOISE, likelihood
 from .base import Baseline, Grid, Holdout
 
 SVR_STEPS_A_ROW = 300  # a large C on noisy rows would otherwise take minutes
-TUNING_STEPS_A_ROW, TUNING_TOLERANCE = 30, 0.01
+TUNING_TOLERANCE = 0.01
 KERNEL_ROWS = 400  # the most that a process's kernel is fitted to
 SCALED_INPUTS = 20  # the most that get a length scale each
 LOG_RELEVANCE, LOG_SLOPE = (-10.0, 4.0), (-16.0, 8.0)
@@ -28,9 +28,9 @@ def _svr(x: ndarray, y: ndarray, state: int, cost: float, gamma: float, epsilon:
 
 
 def _svr_errors(rows: Holdout, state: int, cost: list[float], gamma: list[float], epsilon: list[float]) -> list[float]:
-    """With one kernel matrix for each γ, and a looser tolerance than the final fit's."""
+    """With one kernel matrix for each γ, and a looser tolerance. Fewer steps too would penalise a large C."""
     kernels = [(rbf_kernel(rows.x, gamma=each), rbf_kernel(rows.held_x, rows.x, each)) for each in gamma]
-    limits = {"tol": TUNING_TOLERANCE, "max_iter": TUNING_STEPS_A_ROW * len(rows.y)}
+    limits = {"tol": TUNING_TOLERANCE, "max_iter": SVR_STEPS_A_ROW * len(rows.y)}
     return [
         rows.error(svm.SVR(kernel="precomputed", C=c, epsilon=tube, **limits).fit(fitted, rows.y).predict(held))
         for c, (fitted, held), tube in product(cost, kernels, epsilon)
