@@ -25,6 +25,7 @@ FEW_LEVELS = 8  # identical rows that make over an eighth of the table are a lev
 CROWDED = 10  # and so are those that are this many times as many as is usual
 MIN_TRAINING_ROWS = 4
 CALIBRATION_FOLDS = 5
+ORDERED_CALIBRATION_FOLDS = 2  # of the later half, so that each reaches as far ahead as a default test set
 ENOUGH_UNITS = 60  # rows or groups; no more calibration folds are fitted once so many have been held out
 MIN_UNITS = 3  # one to test on, and two to tell learning from remembering
 
@@ -137,9 +138,10 @@ def calibration_folds(splitter: Splitter, level: float, seed: int) -> list[Fold]
     """As few as hold out about a fifth of the rows, and enough rows or groups. In time order, the latest."""
     fewest = math.ceil(round(level / (1 - level), 9))
     units = np.arange(len(splitter)) if splitter.units is None else splitter.units
+    count = ORDERED_CALIBRATION_FOLDS if splitter.kind == "chronological" else CALIBRATION_FOLDS
     folds = []
     held = np.arange(0)
-    for fold in reversed(splitter.folds(CALIBRATION_FOLDS, stream(seed, "calibration"))):
+    for fold in reversed(splitter.folds(count, stream(seed, "calibration"))):
         if len(fold.fitted) >= FEWEST_FITTED:
             folds.append(fold)
             held = np.append(held, fold.held)

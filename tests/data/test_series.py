@@ -8,10 +8,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gwoboost import UserError
+from gwoboost.core.splitters.ordered import Ordered
 from gwoboost.data.loading import load_dataset
 from gwoboost.data.read.dates import looks_like_date, parse_times
 from gwoboost.data.spec import DataSpec, SplitSpec
-from gwoboost.data.splitting import split_rows, splitter_for
+from gwoboost.data.splitting import calibration_folds, split_rows, splitter_for
+
+
+@pytest.mark.parametrize(
+    ("moments", "each", "blocks"),
+    [(801, 1, [(601, 801)]), (81, 1, [(61, 81), (41, 61)]), (81, 10, [(610, 810), (410, 610)])],
+)
+def test_intervals_are_calibrated_on_the_last_quarter_and_on_the_one_before_if_moments_are_few(moments, each, blocks):
+    folds = calibration_folds(Ordered.by(np.repeat(np.arange(moments), each)), 0.9, seed=0)
+    assert [(fold.fitted.tolist(), fold.held.tolist()) for fold in folds] == [
+        (list(range(start)), list(range(start, stop))) for start, stop in blocks
+    ]
 
 
 def test_the_first_pair_of_one_to_twenty():
