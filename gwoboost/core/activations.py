@@ -49,7 +49,7 @@ ACTIVATIONS = {
         active_reach=4,
     ),
     "relu": Activation(
-        apply=lambda a: np.maximum(a, np.zeros_like(a), out=a),
+        apply=lambda a: np.maximum(a, np.zeros(a.shape, a.dtype), out=a),
         slope=lambda z, out: np.copyto(out, z > 0),
         matlab="max(a, 0)",
         javascript="Math.max(a, 0)",

@@ -3,8 +3,6 @@
 The relevances maximise the evidence of a Gaussian process. They scale a network's inputs, and it predicts nothing.
 """
 
-from functools import lru_cache
-
 import numpy as np
 from numpy import ndarray
 lazy from scipy.linalg import lapack
@@ -17,18 +15,14 @@ LOG_NOISE = (-9.0, 3.0)  # as a share of the signal's variance
 
 
 def relevances(x: ndarray, y: ndarray) -> ndarray:
-    """Of a few rows of standardised inputs. Many networks ask about the same rows, so the latest answers are kept."""
+    """Of a few rows of standardised inputs."""
     rows = np.unique(x, axis=0, return_index=True)[1]  # a twin would explain itself
-    if x.shape[1] < 2 or not np.ptp(y[rows]):
-        return np.ones(x.shape[1])
-    return _relevances(np.column_stack([x[rows], (y[rows] - y[rows].mean()) / y[rows].std()]).tobytes(), len(rows))
-
-
-@lru_cache(maxsize=16)
-def _relevances(table: bytes, rows: int) -> ndarray:
-    values = np.frombuffer(table).reshape(rows, -1)
-    x, y = values[:, :-1], values[:, -1]
+    table = np.column_stack([x, y])[rows]
+    x, y = table[:, :-1], table[:, -1]
     inputs = x.shape[1]
+    if inputs < 2 or not np.ptp(y):
+        return np.ones(inputs)
+    y[:] = (y - y.mean()) / y.std()
     start = np.r_[np.full(inputs, -1 - np.log(inputs) / 2), -2.0]
     bounds = [(-12.0, 3.0)] * inputs + [LOG_NOISE]
     found = minimize(cost, start, (x, y), "L-BFGS-B", jac=True, bounds=bounds, options={"maxfun": MOST_STEPS})

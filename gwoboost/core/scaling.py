@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
+from ..runtime.memo import memoised
 from .evidence import relevances
 from .network import BLOCK_ROWS
 from .train.spec import BPSpec
@@ -82,10 +83,7 @@ class Encoder:
         """With each input and its ramps multiplied by that power of its relevance."""
         if not (power and len(self.columns)):
             return self
-        x, y = sampled(x), sampled(y)
-        rows = np.linspace(0, len(y) - 1, min(len(y), ARD_ROWS)).astype(int)
-        standard = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5)).encode(x[rows])[:, :-1]
-        gains = relevances(standard, y[rows]) ** power
+        gains = _input_relevances(sampled(x), sampled(y)) ** power
         gains /= np.sqrt(np.mean(gains**2))
         return replace(self, gains=np.r_[gains, gains[self.ramp_columns]])
 
@@ -144,7 +142,7 @@ class TargetScale:
         fitted = np.log(y) if log else y
         self = cls(log=log, ceiling=float(fitted.max() + 1) if log else 0.0)
         if spec.bypass or spec.tame:
-            self = replace(self, bypass=ridge(sampled(x), sampled(fitted)).slopes)
+            self = replace(self, bypass=_bypass_slopes(sampled(x), sampled(fitted)))
         if spec.tame:
             self = replace(self, reach=bypass_reach(x, fitted, log))
         if spec.tame and not spec.bypass:
@@ -181,6 +179,18 @@ class TargetScale:
 
 def sampled(rows: ndarray) -> ndarray:
     return rows[:: -(-len(rows) // SAMPLE_ROWS)]
+
+
+@memoised
+def _input_relevances(x: ndarray, y: ndarray) -> ndarray:
+    rows = np.linspace(0, len(y) - 1, min(len(y), ARD_ROWS)).astype(int)
+    standard = Encoder.fit(x, BPSpec(scaling="standard", rank=0.5)).encode(x[rows])[:, :-1]
+    return relevances(standard, y[rows])
+
+
+@memoised
+def _bypass_slopes(x: ndarray, y: ndarray) -> ndarray:
+    return ridge(x, y).slopes
 
 
 def _widened(values: ndarray, margin: float | ndarray) -> ndarray:

@@ -45,7 +45,8 @@ class Adam:
         while True:
             total = 0.0
             offsets = rng.integers(SPARE_MASKS, size=batches).tolist()
-            for chosen, offset in zip(rng.choice(len(rows), (batches, batch), replace=False), offsets, strict=True):
+            order = rng.choice(len(rows), batches * batch, replace=False).reshape(batches, batch)
+            for chosen, offset in zip(order, offsets, strict=True):
                 drawn = rows[chosen]
                 if masks is not None:
                     np.multiply(drawn.x, masks[offset : offset + batch], out=drawn.x)
