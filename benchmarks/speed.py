@@ -20,6 +20,7 @@ from tables import load
 BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
 RELEASE_TABLES = {"DAAG/possum": 100, "datasets/quakes": 1000}
 TEN_METHODS = "methods=[ridge,pls,svr,elm,gaussian-process,random-forest,gradient-boosting,bp,gwo-bp,gwo-bp-adaboost]"
+FOR_A_PAPER = (TEN_METHODS, "interval=0.9", "refit=true")
 
 
 def side_by_side(theirs: Callable[[], float], ours: Callable[[], float], pairs: int) -> pd.Series:
@@ -48,10 +49,10 @@ def against_release(checkout: Path, pairs: int, seeds: int, scratch: Path) -> di
         commands |= {
             f"default `run`, {rows:,} rows": partial(seconds, "run", table, sets=()),
             f"`compare` with rivals, {rows:,} rows": partial(compare, sets=(TEN_METHODS,)),
-            f"with `interval` and `refit`, {rows:,} rows": partial(
-                compare, sets=(TEN_METHODS, "interval=0.9", "refit=true")
-            ),
+            f"with `interval` and `refit`, {rows:,} rows": partial(compare, sets=FOR_A_PAPER),
         }
+    load("ggplot2/txhousing", 1000).to_csv(table := scratch / "ordered.csv", index=False)
+    commands["the same, in time order"] = partial(seconds, "compare", table, f"--seeds={seeds}", sets=FOR_A_PAPER)
     return {name: side_by_side(partial(run, checkout=checkout), run, pairs) for name, run in commands.items()}
 
 
