@@ -12,8 +12,10 @@ from numpy import ndarray
 from ...core.metrics import rmse
 from ...core.streams import stream
 from ...data.schema import Input
+from ...model.mixing import Mixer
 from ...model.predictor import Predictor
 from ...model.shapley import exact_shap, sampled_shap
+from ...runtime.pools import Pool
 from ...stored.trials import Attribution, Dependence, Importance
 from .context import SplitContext
 
@@ -22,7 +24,6 @@ WORK_A_ROW = 100
 LEAST_WORK = 4000
 MOST_WORK = 200_000
 NARROW_COLUMNS = 30
-SHARES = 4
 LATER_SEEDS_SHARE = 0.25  # their values are only averaged
 EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
 LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
@@ -73,13 +74,12 @@ class _Explainer:
         by_column = [numbers[input_name(item.name)] for item in self.predictor.schema.inputs for _ in item.fill]
         return np.unique(by_column, return_inverse=True)
 
-    def _predict(self, x: ndarray) -> ndarray:
-        """Networks share many rows out among the workers, in parts that do not depend on how many those are."""
+    @cached_property
+    def _mixer(self) -> Mixer:
+        """Only networks go to the workers, since a user's own rival may not pickle."""
         config = self.context.experiment.config
-        if len(x) < LEAST_WORK or config.main_method not in config.networks:
-            return self.predictor.of_encoded(x)
-        parts = dict(self.context.pool.run(self.predictor.of_encoded, np.array_split(x, SHARES)))
-        return np.concatenate([parts[number] for number in range(SHARES)])
+        pool = self.context.pool if config.main_method in config.networks else Pool()
+        return Mixer(self.predictor.of_encoded, self._inputs[1], pool)
 
     def _encoded(self, rows: ndarray) -> ndarray:
         return self.predictor.schema.encode(self.context.samples.inputs, rows)
@@ -88,8 +88,7 @@ class _Explainer:
         return np.sort(self.rng.choice(rows, min(count, len(rows)), replace=False))
 
     def attribution(self, rows: ndarray) -> Attribution:
-        used, owners = self._inputs
-        predict = self._predict
+        used, _ = self._inputs
         pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
         rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
         background = self._encoded(
@@ -99,21 +98,19 @@ class _Explainer:
         values = np.zeros((len(rows), len(self.every_name)))
         exact = 2 ** len(used) * len(background) * len(rows) <= self.work
         values[:, used] = (
-            exact_shap(predict, x, background, owners)
-            if exact
-            else sampled_shap(predict, x, background, owners, self.rng)
+            exact_shap(self._mixer, x, background) if exact else sampled_shap(self._mixer, x, background, self.rng)
         )
         own = np.full(values.shape, np.nan)
         for item, columns in self._plain_inputs().values():
             if item.categories is None:
                 own[:, self.every_name.index(item.name)] = x[:, columns.start]
-        base = np.full(len(rows), predict(background).mean())
+        base = np.full(len(rows), self.predictor.of_encoded(background).mean())
         numbers = self.context.samples.rows[rows]
         return Attribution(rows=numbers, base=base, values=values, inputs=own, background=len(background), exact=exact)
 
     def permutation(self) -> tuple[float, ndarray]:
         """The test RMSE, and its rise when one input takes the values of random training rows."""
-        used, owners = self._inputs
+        used, _ = self._inputs
         test = self.context.split.test
         count = max(2 * FEWEST_ROWS, self.work // (2 * len(used)))
         rows = np.tile(test, count // len(test)) if count >= len(test) else self._some(test, count)
@@ -121,10 +118,8 @@ class _Explainer:
         actual = self.context.samples.y[rows]
         donors = self._encoded(np.resize(self._some(self.context.split.train, len(rows)), len(rows)))
         donors = donors[self.rng.permutation(len(rows))]
-        shuffled = np.where(owners == np.arange(-1, len(used))[:, None, None], donors, x)  # the first has none
-        errors = [
-            rmse(actual, values) for values in self._predict(shuffled.reshape(-1, len(owners))).reshape(-1, len(rows))
-        ]
+        kept = np.arange(len(used)) != np.arange(-1, len(used))[:, None]  # every input, then all but each in turn
+        errors = [rmse(actual, values) for values in self._mixer(x, donors[:, None], kept)[:, 0].T]
         rises = np.zeros(len(self.every_name))
         rises[used] = np.subtract(errors[1:], errors[0])
         return errors[0], rises
@@ -154,10 +149,11 @@ class _Explainer:
         rows = self._encoded(
             self._some(self.context.split.train, int(np.clip(self.work // (8 * len(settings)), 8, 200)))
         )
-        x = np.tile(rows, (len(settings), 1, 1))
+        x = np.zeros((len(settings), rows.shape[1]))
         for (item, columns), values in zip(items, zip(*settings, strict=True), strict=True):
-            x[:, :, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))[:, None]
-        predicted = self._predict(x.reshape(-1, x.shape[2])).reshape(*map(len, grids), -1).mean(axis=-1)
+            x[:, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))
+        varied = np.isin(self._inputs[0], [self.every_name.index(name) for name in names])
+        predicted = self._mixer(x, rows, varied[None]).reshape(*map(len, grids), -1).mean(axis=-1)
         return Dependence(
             features=tuple(names), values=tuple(tuple(grid.tolist()) for grid in grids), predicted=predicted
         )
