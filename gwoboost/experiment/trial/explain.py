@@ -68,18 +68,21 @@ class _Explainer:
         return tuple(dict.fromkeys(input_name(item.name) for item in self.context.schema.inputs))
 
     @cached_property
-    def _inputs(self) -> tuple[ndarray, ndarray]:
-        """The numbers among `every_name` of the predictor's inputs, and which of those each column belongs to."""
+    def _input_by_column(self) -> ndarray:
+        """For each of the predictor's columns, the number of its input among `every_name`."""
         numbers = {name: number for number, name in enumerate(self.every_name)}
-        by_column = [numbers[input_name(item.name)] for item in self.predictor.schema.inputs for _ in item.fill]
-        return np.unique(by_column, return_inverse=True)
+        return np.array([numbers[input_name(item.name)] for item in self.predictor.schema.inputs for _ in item.fill])
+
+    @cached_property
+    def _used(self) -> ndarray:
+        return np.unique(self._input_by_column)
 
     @cached_property
     def _mixer(self) -> Mixer:
         """Only networks go to the workers, since a user's own rival may not pickle."""
         config = self.context.experiment.config
         pool = self.context.pool if config.main_method in config.networks else Pool()
-        return Mixer(self.predictor.of_encoded, self._inputs[1], pool)
+        return Mixer(self.predictor.of_encoded, self._used.searchsorted(self._input_by_column), pool)
 
     def _encoded(self, rows: ndarray) -> ndarray:
         return self.predictor.schema.encode(self.context.samples.inputs, rows)
@@ -88,7 +91,7 @@ class _Explainer:
         return np.sort(self.rng.choice(rows, min(count, len(rows)), replace=False))
 
     def attribution(self, rows: ndarray) -> Attribution:
-        used, _ = self._inputs
+        used = self._used
         pairs = self.work // (2 * len(used) + 2)  # of a row and a background row
         rows = self._some(rows, int(np.clip(pairs // 8, FEWEST_ROWS, EXPLAINED_ROWS)))
         background = self._encoded(
@@ -110,7 +113,7 @@ class _Explainer:
 
     def permutation(self) -> tuple[float, ndarray]:
         """The test RMSE, and its rise when one input takes the values of random training rows."""
-        used, _ = self._inputs
+        used = self._used
         test = self.context.split.test
         count = max(2 * FEWEST_ROWS, self.work // (2 * len(used)))
         rows = np.tile(test, count // len(test)) if count >= len(test) else self._some(test, count)
@@ -152,7 +155,7 @@ class _Explainer:
         x = np.zeros((len(settings), rows.shape[1]))
         for (item, columns), values in zip(items, zip(*settings, strict=True), strict=True):
             x[:, columns] = item.encode(np.array(values, grids[names.index(item.name)].dtype))
-        varied = np.isin(self._inputs[0], [self.every_name.index(name) for name in names])
+        varied = np.isin(self._used, [self.every_name.index(name) for name in names])
         predicted = self._mixer(x, rows, varied[None]).reshape(*map(len, grids), -1).mean(axis=-1)
         return Dependence(
             features=tuple(names), values=tuple(tuple(grid.tolist()) for grid in grids), predicted=predicted
