@@ -18,7 +18,8 @@ from measuring import NO_FIGURES, gwoboost, markdown, process
 from tables import load
 
 BOSTON = Path(__file__).parents[1] / "data" / "boston.csv"
-RELEASE_TABLES = {"DAAG/possum": 100, "datasets/quakes": 1000}
+RELEASE_TABLES = ("mosaicData/RailTrail", "wooldridge/wage2")
+ORDERED_TABLE = "AER/Guns"
 TEN_METHODS = "methods=[ridge,pls,svr,elm,gaussian-process,random-forest,gradient-boosting,bp,gwo-bp,gwo-bp-adaboost]"
 FOR_A_PAPER = (TEN_METHODS, "interval=0.9", "refit=true")
 
@@ -43,15 +44,16 @@ def against_port(table: Path, pairs: int) -> pd.Series:
 
 def against_release(checkout: Path, pairs: int, seeds: int, scratch: Path) -> dict[str, pd.Series]:
     commands = {"default `run` on Boston": partial(seconds, "run", BOSTON, sets=())}
-    for name, rows in RELEASE_TABLES.items():
-        load(name, rows).to_csv(table := scratch / f"{rows}.csv", index=False)
+    for frame in map(load, RELEASE_TABLES):
+        rows = len(frame)
+        frame.to_csv(table := scratch / f"{rows}.csv", index=False)
         compare = partial(seconds, "compare", table, f"--seeds={seeds}")
         commands |= {
             f"default `run`, {rows:,} rows": partial(seconds, "run", table, sets=()),
             f"`compare` with rivals, {rows:,} rows": partial(compare, sets=(TEN_METHODS,)),
             f"with `interval` and `refit`, {rows:,} rows": partial(compare, sets=FOR_A_PAPER),
         }
-    load("ggplot2/txhousing", 1000).to_csv(table := scratch / "ordered.csv", index=False)
+    load(ORDERED_TABLE).to_csv(table := scratch / "ordered.csv", index=False)
     commands["the same, in time order"] = partial(seconds, "compare", table, f"--seeds={seeds}", sets=FOR_A_PAPER)
     return {name: side_by_side(partial(run, checkout=checkout), run, pairs) for name, run in commands.items()}
 
