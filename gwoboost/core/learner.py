@@ -1,6 +1,6 @@
 """One BP network with its own view of the data, and a weighted group of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from .train.loop import Training
 from .train.loss import TrainingRows
 from .train.spec import SECOND_ORDER, BPSpec
 
+Predict = Callable[[ndarray], ndarray]
 BLOCK_CELLS = 2**16  # of one layer, which then stay in cache
 MAX_WEIGHTS = 2_000_000
 MAX_SYSTEM = 6_000  # lm and br solve a system as large as the rows or the weights, whichever are fewer
@@ -47,15 +48,19 @@ class Ensemble:
 
         return cls(tuple(replace(member, encoder=shared(member.encoder)) for member in members), votes, combine)
 
+    @property
+    def encoders(self) -> dict[int, Encoder]:
+        """By identity, since members often share one."""
+        return {id(member.encoder): member.encoder for member in self.members}
+
     def outputs(self, x: ndarray) -> ndarray:
         """Each member's predictions: (members, rows)."""
         outputs = np.empty((len(self.members), len(x)))
-        encoders = {id(member.encoder): member.encoder for member in self.members}  # often shared
         widest = max(max(member.network.inputs, *member.network.hidden) for member in self.members)
         step = int(np.clip(BLOCK_CELLS // widest, 256, BLOCK_ROWS))
         for start in range(0, len(x), step):
             block = x[start : start + step]
-            encoded = {key: encoder.encode(block) for key, encoder in encoders.items()}
+            encoded = {key: encoder.encode(block) for key, encoder in self.encoders.items()}
             for member, output in zip(self.members, outputs, strict=True):
                 raw = member.network.predict(member.weights, encoded[id(member.encoder)])
                 output[start : start + step] = member.target.unscale(block, raw)

@@ -66,6 +66,12 @@ class Network:
         blocks = (x[start : start + BLOCK_ROWS].T for start in range(0, len(x), BLOCK_ROWS))
         return np.concatenate([Pass(self, block).forward(layers) for block in blocks])
 
+    def predict_from_sums(self, weights: ndarray, sums: ndarray) -> ndarray:
+        """Given what reaches the first hidden layer's units, which is overwritten: (rows, units)."""
+        ACTIVATIONS[self.activation].apply(sums)
+        rest = Network(self.hidden[0], self.hidden[1:], self.activation)
+        return rest.predict(weights[-rest.size :], np.column_stack([sums, np.ones(len(sums))]))
+
 
 class Pass:
     """Forward and backward passes over fixed rows, in buffers that are reused. Rows are columns here."""

@@ -92,6 +92,11 @@ class Encoder:
         """At least 1: with no varying input a network sees one zero, and learns a constant."""
         return max(1, len(self.columns) + len(self.ramp_columns))
 
+    @property
+    def sources(self) -> ndarray:
+        """The column of the inputs that each scaled input and ramp comes from."""
+        return np.r_[self.columns, self.columns[self.ramp_columns]]
+
     def unit(self, x: ndarray) -> ndarray:
         unit = (x[:, self.columns] - self.low) * (2 / (self.high - self.low)) - 1
         return unit.clip(-self.limit, self.limit, out=unit) if self.limit else unit
@@ -158,13 +163,14 @@ class TargetScale:
         low, high = ((ends - self.centre) / (self.spread or 1)).tolist()
         return replace(self, output_range=(low, high))
 
-    def _base(self, x: ndarray) -> ndarray | float:
+    def seen(self, x: ndarray) -> ndarray:
+        """What the bypass sees: no columns, if there is none."""
         if not len(self.bypass):
-            return self.centre
+            return x[:, :0]
         seen = x.clip(*self.reach) if self.reach.size else x
         if self.inner.size:
             seen -= seen.clip(*self.inner)
-        return self.centre + seen @ self.bypass
+        return seen
 
     def scale(self, x: ndarray, y: ndarray) -> ndarray:
         """For training rows, which lie within every limit."""
@@ -172,8 +178,11 @@ class TargetScale:
         return ((np.log(y) if self.log else y) - (self.centre + line)) / (self.spread or 1)
 
     def unscale(self, x: ndarray, output: ndarray) -> ndarray:
+        return self.with_line(self.seen(x) @ self.bypass, output)
+
+    def with_line(self, line: ndarray, output: ndarray) -> ndarray:
         output = output.astype(float)
-        value = self._base(x) + self.spread * (output.clip(*self.output_range) if self.output_range else output)
+        value = self.centre + line + self.spread * (output.clip(*self.output_range) if self.output_range else output)
         return np.exp(np.minimum(value, self.ceiling)) if self.log else value
 
 

@@ -1,10 +1,10 @@
 """Any fitted method, as something that predicts one target from named inputs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from numpy import ndarray
 
+from ..core.learner import Predict
 from ..core.limits import Limits
 from ..data.schema import Schema
 from ..data.time.series import NamedArrays
@@ -13,7 +13,7 @@ from ..data.time.series import NamedArrays
 @dataclass(frozen=True)
 class Predictor:
     schema: Schema
-    function: Callable[[ndarray], ndarray]  # of the schema's relative inputs
+    function: Predict  # of the schema's relative inputs
     limits: Limits
     learns_change: bool = True  # in a series; otherwise it sees the lags as they are
 

@@ -30,7 +30,6 @@ def sampled_shap(mixer: Mixer, x: ndarray, background: ndarray, rng: np.random.G
     turns = rng.random((len(x), len(background), inputs)).argsort(axis=2)  # when each input joins
     total = np.zeros(turns.shape)
     for joining in (turns, inputs - 1 - turns):
-        masks = joining[:, :, None] < np.arange(inputs + 1)[:, None]
-        gains = np.diff(mixer(x, background, masks), axis=2)
+        gains = np.diff(mixer.walks(x, background, joining), axis=2)
         total += np.take_along_axis(gains, joining, axis=2)
     return total.mean(axis=1) / 2

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
+from ...core.learner import Ensemble
 from ...core.metrics import rmse
 from ...core.streams import stream
 from ...data.schema import Input
 from ...model.mixing import Mixer
+from ...model.network_mixing import NetworkMixer
 from ...model.predictor import Predictor
 from ...model.shapley import exact_shap, sampled_shap
 from ...runtime.pools import Pool
 from ...stored.trials import Attribution, Dependence, Importance
-from .context import SplitContext
+from .context import FittedMethod, SplitContext
 
 # Work is counted in predicted rows, and kept in step with the training's.
 WORK_A_ROW = 100
@@ -29,15 +31,20 @@ EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
 LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
 
 
-def explain(context: SplitContext, predictor: Predictor | None, with_dependence: bool) -> dict[str, Any]:
+def explain(context: SplitContext, method: FittedMethod, with_dependence: bool) -> dict[str, Any]:
     """Fields of the trial. Every input of the table has a value, which is 0 if the method did not select it."""
+    predictor = method.predictor
     if predictor is None:
         return {}
     first_seed = context.seed == context.experiment.config.seed
     width = predictor.schema.slices[-1].stop
     work = np.clip(WORK_A_ROW * len(context.split.train), LEAST_WORK, MOST_WORK) * min(1, NARROW_COLUMNS / width)
     explainer = _Explainer(
-        context, predictor, int(work * (1 if first_seed else LATER_SEEDS_SHARE)), stream(context.seed, "explain")
+        context,
+        predictor,
+        ensemble=method.fitted.ensemble if method.fitted else None,
+        work=int(work * (1 if first_seed else LATER_SEEDS_SHARE)),
+        rng=stream(context.seed, "explain"),
     )
     attribution = explainer.attribution(context.split.test)
     error, rises = explainer.permutation()
@@ -60,6 +67,7 @@ def input_name(name: str) -> str:
 class _Explainer:
     context: SplitContext
     predictor: Predictor
+    ensemble: Ensemble | None
     work: int
     rng: np.random.Generator
 
@@ -79,10 +87,15 @@ class _Explainer:
 
     @cached_property
     def _mixer(self) -> Mixer:
-        """Only networks go to the workers, since a user's own rival may not pickle."""
-        config = self.context.experiment.config
-        pool = self.context.pool if config.main_method in config.networks else Pool()
-        return Mixer(self.predictor.of_encoded, self._used.searchsorted(self._input_by_column), pool)
+        predictor = self.predictor
+        fields: dict[str, Any] = {
+            "predict": predictor.of_encoded,
+            "owners": self._used.searchsorted(self._input_by_column),
+            "pool": self.context.pool if self.ensemble else Pool(),  # a user's own rival may not pickle
+        }
+        if self.ensemble and not predictor.schema.lags:
+            return NetworkMixer(**fields, ensemble=self.ensemble, limits=predictor.limits)
+        return Mixer(**fields)
 
     def _encoded(self, rows: ndarray) -> ndarray:
         return self.predictor.schema.encode(self.context.samples.inputs, rows)
@@ -106,7 +119,7 @@ class _Explainer:
         own = np.full(values.shape, np.nan)
         for item, columns in self._plain_inputs().values():
             if item.categories is None:
-                own[:, self.every_name.index(item.name)] = x[:, columns.start]
+                own[:, self._input_by_column[columns.start]] = x[:, columns.start]
         base = np.full(len(rows), self.predictor.of_encoded(background).mean())
         numbers = self.context.samples.rows[rows]
         return Attribution(rows=numbers, base=base, values=values, inputs=own, background=len(background), exact=exact)
@@ -121,8 +134,7 @@ class _Explainer:
         actual = self.context.samples.y[rows]
         donors = self._encoded(np.resize(self._some(self.context.split.train, len(rows)), len(rows)))
         donors = donors[self.rng.permutation(len(rows))]
-        kept = np.arange(len(used)) != np.arange(-1, len(used))[:, None]  # every input, then all but each in turn
-        errors = [rmse(actual, values) for values in self._mixer(x, donors[:, None], kept)[:, 0].T]
+        errors = [rmse(actual, values) for values in self._mixer.swaps(x, donors).T]
         rises = np.zeros(len(self.every_name))
         rises[used] = np.subtract(errors[1:], errors[0])
         return errors[0], rises

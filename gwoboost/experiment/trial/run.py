@@ -92,7 +92,7 @@ def _run_target(context: SplitContext, splitter: Splitter, first: bool) -> tuple
         outcomes={name: outcome_of(context, name, method, familiar) for name, method in methods.items()},
         searches=searches_of(context),
         selections=context.selections,
-        **explain(context, methods[config.main_method].predictor, with_dependence=first),
+        **explain(context, methods[config.main_method], with_dependence=first),
         **backtest(context, methods),
     )
     models = {name: context.saved_model(method) for name, method in methods.items() if first and method.fitted}

@@ -10,12 +10,12 @@ import numpy as np
 from numpy import ndarray
 lazy from sklearn import config_context
 
+from ...core.learner import Predict
 from ...core.splitters.base import Fold
 from ...core.streams import stream
 from ...stored.trials import Tuning
 from ..problem import Problem
 
-Predict = Callable[[ndarray], ndarray]
 Grid = dict[str, list[Any]]
 
 

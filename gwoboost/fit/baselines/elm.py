@@ -9,7 +9,8 @@ lazy from sklearn.linear_model import Ridge
 lazy from sklearn.pipeline import make_pipeline
 lazy from sklearn.preprocessing import FunctionTransformer
 
-from .base import Baseline, Holdout, Predict
+from ...core.learner import Predict
+from .base import Baseline, Holdout
 from .linear import ridge_errors
 
 GRID: Any = {"units": [30, 300], "gain": [0.2, 0.6, 1.5], "penalty": [1e-4, 0.01, 0.3, 10]}
