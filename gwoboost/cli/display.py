@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 
 from ..experiment.analysis.results import Results
-from ..experiment.progress import Listener
+from ..experiment.progress import Listener, shows_pace
 from ..messages.values import Message, say
 from ..report.diagnosis import diagnosis
 from ..report.scores import metric_table, tests_table
@@ -40,7 +40,8 @@ class Display(Listener):
         now = time.perf_counter()
         name = str(stage)
         began, first = self.starts.setdefault(name, (now, done))
-        left = str(timedelta(seconds=round((now - began) * (total - done) / (done - first)))) if done > first else ""
+        is_paced = shows_pace(stage, done - first, total)
+        left = str(timedelta(seconds=round((now - began) * (total - done) / (done - first)))) if is_paced else ""
         if done == total:
             del self.starts[name]
         if self.console.is_terminal:

@@ -10,6 +10,12 @@ from .analysis.results import Results
 PACE_SECONDS = 3
 WORTH_TELLING = 30
 VERY_LONG = 1800
+PACE_EVALUATIONS = 8
+
+
+def shows_pace(stage: Message, done: int, total: int) -> bool:
+    """A search's first evaluation can take ten times as long as the rest, since it starts workers and fills caches."""
+    return done >= (min(total, PACE_EVALUATIONS) if stage.kind == "progress.search" else 1)
 
 
 class Listener:
@@ -42,7 +48,8 @@ class TimeEstimate:
         elapsed = time.perf_counter() - self.began
         search_ended = done == total and stage.kind == "progress.search"
         is_typical = stage.kind not in ("progress.baseline", "progress.backtest")
-        if self.told or not (done and is_typical and (search_ended or elapsed >= PACE_SECONDS)):
+        is_paced = shows_pace(stage, done, total) and (search_ended or elapsed >= PACE_SECONDS)
+        if self.told or not (is_typical and is_paced):
             return
         seconds = elapsed * total / done * self.stages
         if seconds > WORTH_TELLING:

@@ -16,6 +16,17 @@ def test_a_very_long_job_is_announced_once_with_the_settings_that_shorten_it(mon
     assert len(notes) == 2 and "2:00:00" in str(notes[0]) and "search.iterations" in str(notes[1])
 
 
+def test_a_slow_first_evaluation_does_not_set_the_pace(monkeypatch, capsys):
+    clock = [0.0]
+    for module in ("experiment.progress", "cli.display"):
+        monkeypatch.setattr(f"gwoboost.{module}.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    estimate = TimeEstimate(Display(), stages=1, recipe="auto")
+    for done, clock[0] in ((0, 0), (1, 9), (8, 20)):
+        estimate(say("progress.search", optimiser="gwo"), done, 24)
+    remaining, whole = capsys.readouterr().err.splitlines()
+    assert "8/24, 0:00:40" in remaining and "0:01:00" in whole
+
+
 def test_the_pace_of_seeds_is_taken_only_when_every_worker_has_finished_one(run, table):
     lines = run("methods=[bp]", seeds=6, jobs=2).err.splitlines()
     assert [line.split()[1] for line in lines if line.startswith("seeds:")] == ["2/6,", "4/6,", "6/6"]
