@@ -54,7 +54,8 @@ def against_release(checkout: Path, pairs: int, seeds: int, scratch: Path) -> di
             f"with `interval` and `refit`, {rows:,} rows": partial(compare, sets=FOR_A_PAPER),
         }
     load(ORDERED_TABLE).to_csv(table := scratch / "ordered.csv", index=False)
-    commands["the same, in time order"] = partial(seconds, "compare", table, f"--seeds={seeds}", sets=FOR_A_PAPER)
+    in_order = (*FOR_A_PAPER, "data.time=year")
+    commands["the same, in time order"] = partial(seconds, "compare", table, f"--seeds={seeds}", sets=in_order)
     return {name: side_by_side(partial(run, checkout=checkout), run, pairs) for name, run in commands.items()}
 
 
