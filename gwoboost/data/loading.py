@@ -129,9 +129,10 @@ def _add_table(
     columns = {column.name: _values(column, dataset, spec, past) for column in [*roles.features, *roles.targets]}
     groups = roles.group.categories if roles.group else None
     incomplete = np.zeros(len(table.rows), bool)
+    features = set(roles.features)
     for column in roles.used:
         blank = absent(columns[column.name]) if column.name in columns else ~column.present
-        blanks.add(column, blank, column in roles.features)
+        blanks.add(column, blank, column in features)
         incomplete |= blank & (column not in roles.targets)
     for target in roles.targets:
         measured = ~np.isnan(columns[target.name])

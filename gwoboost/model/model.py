@@ -1,6 +1,7 @@
 """A trained model: everything that prediction needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..core.learner import Ensemble
 from ..core.limits import Limits
@@ -63,11 +64,15 @@ class Model:
 
     def input_of(self, column: str) -> Input:
         """What training saw of a feature, or of a target's nearest lag."""
-        for part in self.targets:
-            if part.target == column:
-                return part.schema.inputs[0]
-        return next(item for part in self.targets for item in part.schema.inputs if item.name == column)
+        return self._inputs[column]
+
+    @cached_property
+    def _inputs(self) -> dict[str, Input]:
+        """A feature's is that of the first target to use it."""
+        by_name = {item.name: item for part in reversed(self.targets) for item in part.schema.inputs}
+        return by_name | {part.target: part.schema.inputs[0] for part in self.targets}
 
     def needed(self, part: TargetModel) -> list[str]:
         """The inputs that nothing is filled in for."""
-        return [item.name for item in part.schema.inputs if not (self.impute and item.name in self.features)]
+        filled = set(self.features if self.impute else ())
+        return [item.name for item in part.schema.inputs if item.name not in filled]

@@ -92,7 +92,7 @@ def _shap(results: Results) -> pd.DataFrame:
     rows, names = [], []
     for target, (trial, *_) in results.trials.items():
         if (found := trial.attribution) and trial.importance:
-            names += [name for name in trial.importance.features if name not in names]
+            names = list(dict.fromkeys([*names, *trial.importance.features]))
             values = pd.DataFrame(found.values, columns=trial.importance.features).reindex(columns=names).to_numpy()
             rows += [[target, row, base, *own] for row, base, own in zip(found.rows, found.base, values, strict=True)]
     return pd.DataFrame(rows, columns=["target", "row", "base", *names] if rows else None)

@@ -103,9 +103,10 @@ def assign_roles(table: Table, spec: DataSpec, split_kind: str) -> Roles:
     unused = {column: why for column, why in reasons.items() if why}
     categorical = [c for c in features if c in named.categorical or kinds[c] in ("category", "free_text")]
     _check_features(features, categorical, kinds)
-    if hidden := [column.name for column in [*features, *targets] if column in free and column.hidden]:
+    guessed = set(free)
+    if hidden := [column.name for column in [*features, *targets] if column in guessed and column.hidden]:
         raise UserError("columns.hidden", names=listing(hidden))
-    notes += _notes([column for column in features if column in free], categorical, unused)
+    notes += _notes([column for column in features if column in guessed], categorical, unused)
     known_ahead = tuple(column.name for column in named.known_ahead)
     group = next(iter(named.group), None)
     return Roles(

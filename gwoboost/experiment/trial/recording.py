@@ -44,8 +44,9 @@ def outside_of(context: SplitContext) -> tuple[tuple[stored.Cell, ...], ndarray]
     rows = context.split.test
     found = []
     familiar = np.ones(len(rows), bool)
+    features = set(context.experiment.dataset.features)
     for item in context.schema.inputs:
-        if item.categories is None and not item.constant and item.name in context.experiment.dataset.features:
+        if item.categories is None and not item.constant and item.name in features:
             values = context.samples.inputs[item.name][rows]
             beyond = np.nan_to_num(np.maximum(item.low - values, values - item.high) / (item.high - item.low))
             familiar &= beyond <= WELL_OUTSIDE

@@ -159,10 +159,11 @@ def _predict(model: Model, part: TargetModel, frame: NamedArrays, result: Predic
     rows = result.timeline.positions
     usable = np.ones(len(rows), bool)
     any_input = np.zeros(len(rows), bool)
+    features = set(model.features)
     for item in part.schema.inputs:
         column = frame[item.name]
         missing = absent(column)
-        is_feature = item.name in model.features
+        is_feature = item.name in features
         any_input |= ~missing
         if is_feature:
             lagged = model.series.lags and item.name not in model.series.known_ahead

@@ -91,7 +91,7 @@ def _sizes(report: TargetReport) -> pd.DataFrame:
     """Each input's mean absolute SHAP value in each run. A run that has no SHAP values gives its rises in RMSE."""
     found = [trial.importance for trial in report.results.trials[report.target] if trial.importance]
     sizes = [each.permutation if each.shap is None else each.shap for each in found]
-    return pd.DataFrame(sizes, columns=found[0].features if found else [])
+    return pd.DataFrame(np.array(sizes), columns=found[0].features) if found else pd.DataFrame()
 
 
 def _ranking(report: TargetReport) -> pd.Series:
