@@ -1,4 +1,4 @@
-"""Commands and saved models on made-up tables from 20 to 1,000,000 rows, and up to 2,000 features.
+"""Commands and saved models on made-up tables from 20 to 1,000,000 rows, and up to 16,000 features.
 
 python benchmarks/scale.py [rows] [wide] [files]
 """
@@ -50,13 +50,13 @@ def by_rows(folder: Path) -> dict[str, dict[str, float]]:
 
 def wide(folder: Path) -> dict[str, dict[str, float]]:
     """Every default, figures off."""
-    tables = [BOSTON, *(saved(folder, *shape) for shape in ((1000, 3), (50, 401), (50, 2000)))]
+    tables = [BOSTON, *(saved(folder, *shape) for shape in ((1000, 3), (50, 401), (50, 2000), (50, 16_000)))]
     return {
         table.stem: {
             f"{recipe} `run`, s": gwoboost(
                 "run", table, "--out", folder / f"{recipe}-{table.stem}", sets=(*NO_FIGURES, f"recipe={recipe}")
             ).seconds
-            for recipe in ("auto", "robust", "classic")
+            for recipe in ("auto", "robust")
         }
         for table in tables
     }

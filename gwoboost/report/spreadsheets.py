@@ -89,7 +89,8 @@ def _importance(results: Results) -> Iterator[Record]:
 
 def _shap(results: Results) -> pd.DataFrame:
     """By position, since the user may have a column called row or base."""
-    rows, names = [], []
+    rows = []
+    names: list[str] = []
     for target, (trial, *_) in results.trials.items():
         if (found := trial.attribution) and trial.importance:
             names = list(dict.fromkeys([*names, *trial.importance.features]))

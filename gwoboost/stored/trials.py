@@ -79,6 +79,7 @@ class Calibration(Record):
 
     folds: int
     rows: int  # that were held out
+    kept_search: bool = False  # the folds did not repeat the search
 
 
 class Outcome(Record):

@@ -7,6 +7,7 @@ from helpers import CLASSIC, SMALL, TUNED, held_out, made_up, page, read, record
 from sklearn.linear_model import LinearRegression
 
 from gwoboost import UserError, compare, functions, load_model
+from gwoboost.fit.fitter import Fitter
 from gwoboost.runtime.pools import local_pool
 
 RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, ("recipe=robust",)], ids=["auto", "classic", "robust"])
@@ -174,6 +175,29 @@ def test_intervals_cover_fresh_rows_at_about_their_level(cli, run):
     fresh = read("fresh_predicted.csv")
     assert 0.87 < fresh.y.between(fresh.lower_y, fresh.upper_y).mean() < 0.94
     assert "a calibration set of 960 training samples" in page()
+
+
+@pytest.mark.parametrize(
+    ("recipe", "method", "searched_rows", "said"),
+    [
+        ("auto", "gwo-bp", [64], "was not repeated"),
+        ("auto", "bp", [], "whole model retrained"),
+        ("robust", "gwo-bp", [64, 52, 51, 51, 51, 51], "whole model retrained"),
+        ("classic", "gwo-bp", [64, 52, 51, 51, 51, 51], "whole model retrained"),
+    ],
+)
+def test_calibration_keeps_searched_designs_but_never_searched_weights(
+    run, table, monkeypatch, recipe, method, searched_rows, said
+):
+    rows, search = [], Fitter._search
+
+    def watched(self, space, optimiser):
+        rows.extend([] if optimiser in self.searches else [len(self.problem.y)])
+        return search(self, space, optimiser)
+
+    monkeypatch.setattr(Fitter, "_search", watched)
+    run("interval=0.9", f"recipe={recipe}", f"methods=[{method}]", "search.iterations=0")
+    assert rows == searched_rows and said in page()
 
 
 def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table):

@@ -54,9 +54,9 @@ class SplitContext:
     _domains: dict[Schema, ApplicabilityDomain] = field(default_factory=dict)
     _fitters: dict[tuple[int, ...] | None, Fitter] = field(default_factory=dict)
 
-    def on(self, split: Split) -> SplitContext:
-        """For other rows, with nothing kept of what was found on these."""
-        return SplitContext(self.experiment, self.samples, split, self.seed, self.pool, self.progress)
+    def on(self, split: Split, searches: dict[str, SearchOutcome]) -> SplitContext:
+        """For other rows, with nothing kept of what was found on these but `searches`."""
+        return SplitContext(self.experiment, self.samples, split, self.seed, self.pool, self.progress, searches)
 
     @cached_property
     def schema(self) -> Schema:

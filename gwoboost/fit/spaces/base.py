@@ -74,6 +74,7 @@ class Space(Objective):
     genes: ClassVar[tuple[str, ...]]  # what search.over may list
     bounded: ClassVar[bool] = False  # whether search.bound limits anything; otherwise it is only a scale
     equal_votes: ClassVar[bool] = False  # whether the leaders' turns stand in for AdaBoost's votes
+    holds_weights: ClassVar[bool] = True  # so that a position remembers the rows that it was found on
 
     @classmethod
     @abstractmethod

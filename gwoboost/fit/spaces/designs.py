@@ -115,6 +115,7 @@ class DesignSpace(Space):
     name = "designs"
     genes = tuple(CHOICES)
     equal_votes = True
+    holds_weights = False
     anchors = 1
 
     @classmethod

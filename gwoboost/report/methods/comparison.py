@@ -55,7 +55,8 @@ def _interval_text(results: Results, level: float) -> Message:
     folds = [each.folds for each in found]
     rows = span(each.rows for each in found)
     kind = "method.interval" if max(folds) > 1 else "method.one_fold_interval"
-    return say(kind, level=100 * level, method=title(main), rows=rows, folds=span(folds))
+    retrained = say("method.retrained_networks" if found[0].kept_search else "method.retrained_whole")
+    return say(kind, level=100 * level, method=title(main), rows=rows, folds=span(folds), retrained=retrained)
 
 
 def baseline_blocks(reports: Reports) -> Iterator[Block]:
