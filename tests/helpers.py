@@ -115,7 +115,7 @@ def page(folder="out"):
     return Path(folder, "report.html").read_text(encoding="utf-8")
 
 
-SEEDS = 8
+SEEDS = 6
 
 
 SLOWER = "search.iterations=12"

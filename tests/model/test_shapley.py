@@ -2,6 +2,7 @@ import math
 from itertools import permutations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import held_out, made_up, read
 from hypothesis import given
@@ -113,3 +114,15 @@ def test_a_run_explains_its_predictions_in_the_users_own_columns(run):
     assert (importance.idxmax() == "a").all() and (importance.loc[["b", "c"]] < 1e-6).all(axis=None)
     curve = read("out/dependence.csv").query("feature == 'a'")
     assert np.polyfit(curve.value.astype(float), curve.predicted, 1)[0] == pytest.approx(3)
+
+
+def test_a_wide_table_is_explained_as_by_whole_rows(run, monkeypatch):
+    made_up(30).assign(**{f"w{j}": made_up(30, seed=j).a for j in range(1, 101)}).to_csv("table.csv", index=False)
+    sets = ("methods=[bp]", "data.target=y", "bp.bypass=false", "bp.trainer=adam")
+    with monkeypatch.context() as patch:
+        patch.delattr(Mixer, "walks")
+        run(*sets)
+    monkeypatch.setattr("gwoboost.experiment.trial.explain.WIDE_INPUTS", 1000)
+    run(*sets, out="whole")
+    for name in ("shap.csv", "importance.csv"):
+        pd.testing.assert_frame_equal(read(f"out/{name}"), read(f"whole/{name}"), atol=1e-12)

@@ -26,6 +26,7 @@ WORK_A_ROW = 100
 LEAST_WORK = 4000
 MOST_WORK = 200_000
 NARROW_COLUMNS = 30
+WIDE_INPUTS = 100  # on fewer, predicting whole rows is faster than mixing inside the networks
 LATER_SEEDS_SHARE = 0.25  # their values are only averaged
 EXPLAINED_ROWS, FEWEST_ROWS, BACKGROUND_ROWS = 300, 8, 32
 LEADING_INPUTS, CURVE_POINTS, CONTOUR_POINTS, CATEGORIES = 4, 20, 12, 12
@@ -93,7 +94,7 @@ class _Explainer:
             "owners": self._used.searchsorted(self._input_by_column),
             "pool": self.context.pool if self.ensemble else Pool(),  # a user's own rival may not pickle
         }
-        if self.ensemble and not predictor.schema.lags:
+        if self.ensemble and len(self._used) > WIDE_INPUTS and not predictor.schema.lags:
             return NetworkMixer(**fields, ensemble=self.ensemble, limits=predictor.limits)
         return Mixer(**fields)
 
