@@ -18,7 +18,7 @@ from .train.spec import SECOND_ORDER, BPSpec
 
 Predict = Callable[[ndarray], ndarray]
 BLOCK_CELLS = 2**16  # of one layer, which then stay in cache
-MAX_WEIGHTS = 2_000_000
+MAX_WEIGHTS = 2_500_000  # which fits every searched design on the widest table
 MAX_SYSTEM = 6_000  # lm and br solve a system as large as the rows or the weights, whichever are fewer
 
 

@@ -10,10 +10,13 @@ from sklearn.linear_model import LinearRegression
 
 from gwoboost import UserError
 from gwoboost.config.resolving import settings_of
+from gwoboost.core.learner import MAX_WEIGHTS
+from gwoboost.core.network import Network
 from gwoboost.core.search.registry import OPTIMISERS
 from gwoboost.core.splitters.base import Fold
 from gwoboost.core.splitters.ordered import Ordered
 from gwoboost.core.streams import stream
+from gwoboost.data.read.grid import MAX_COLUMNS
 from gwoboost.fit.fitter import check_method
 from gwoboost.fit.settings import Method
 from gwoboost.fit.spaces.base import Score, log_helps, pick_leaders
@@ -331,3 +334,7 @@ def test_a_leader_that_comes_round_again_starts_afresh():
 @pytest.mark.parametrize(("recipe", "equal"), [("auto", True), ("robust", True), ("classic", False)])
 def test_only_a_search_of_starting_weights_keeps_adaboosts_votes(recipe, equal):
     assert space_for(settings_of({"recipe": recipe}).search.over).equal_votes == equal
+
+
+def test_every_searched_design_fits_the_widest_table():
+    assert max(Network(MAX_COLUMNS, hidden, "relu").size for hidden in CHOICES["hidden"]) <= MAX_WEIGHTS
