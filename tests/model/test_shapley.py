@@ -117,7 +117,8 @@ def test_a_run_explains_its_predictions_in_the_users_own_columns(run):
 
 
 def test_a_wide_table_is_explained_as_by_whole_rows(run, monkeypatch):
-    made_up(30).assign(**{f"w{j}": made_up(30, seed=j).a for j in range(1, 101)}).to_csv("table.csv", index=False)
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 100))).add_prefix("w")
+    made_up(30).join(noise).to_csv("table.csv", index=False)
     sets = ("methods=[bp]", "data.target=y", "bp.bypass=false", "bp.trainer=adam")
     with monkeypatch.context() as patch:
         patch.delattr(Mixer, "walks")
