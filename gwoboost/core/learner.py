@@ -58,9 +58,10 @@ class Ensemble:
         outputs = np.empty((len(self.members), len(x)))
         widest = max(max(member.network.inputs, *member.network.hidden) for member in self.members)
         step = int(np.clip(BLOCK_CELLS // widest, 256, BLOCK_ROWS))
+        encoders = self.encoders
         for start in range(0, len(x), step):
             block = x[start : start + step]
-            encoded = {key: encoder.encode(block) for key, encoder in self.encoders.items()}
+            encoded = {key: encoder.encode(block) for key, encoder in encoders.items()}
             for member, output in zip(self.members, outputs, strict=True):
                 raw = member.network.predict(member.weights, encoded[id(member.encoder)])
                 output[start : start + step] = member.target.unscale(block, raw)

@@ -16,6 +16,7 @@ from .dataset import Dataset, Reading, Samples
 from .read.column import Column
 from .read.grid import MAX_CELLS
 from .read.table import Table, read_table
+from .schema import needed_inputs
 from .spec import DataSpec, SplitSpec
 from .time.clock import Clock, meaningful_cycles
 from .time.columns import TimeColumns
@@ -191,9 +192,8 @@ def _samples(dataset: Dataset, timeline: Timeline, target: str, row_numbers: nda
     y = timeline.columns[target]
     inputs = timeline.inputs(dataset.features, target)
     usable = ~np.isnan(y) & (timeline.positions >= 0)
-    for name, values in inputs.items():
-        if not (dataset.impute and name in dataset.features):
-            usable &= ~absent(values)
+    for name in needed_inputs(inputs, dataset.features, dataset.impute):
+        usable &= ~absent(inputs[name])
     if timeline.groups is not None:
         usable &= timeline.groups != ""
     kept = np.flatnonzero(usable)

@@ -1,5 +1,6 @@
 """From named inputs to a matrix of numbers, with categories and fill values from the training rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -8,6 +9,12 @@ import pandas as pd
 from numpy import ndarray
 
 from .time.series import NamedArrays, absent
+
+
+def needed_inputs(names: Iterable[str], features: Iterable[str], impute: bool) -> list[str]:
+    """Those that nothing is filled in for. Only the table's own features ever are, and never a lag."""
+    filled = set(features if impute else ())
+    return [name for name in names if name not in filled]
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,10 @@ class Schema:
     @classmethod
     def fit(cls, frame: NamedArrays, rows: ndarray, lags: int) -> Schema:
         return cls(tuple(Input.fit(name, values[rows]) for name, values in frame.items()), lags)
+
+    @property
+    def names(self) -> list[str]:
+        return [item.name for item in self.inputs]
 
     @property
     def labels(self) -> list[str]:

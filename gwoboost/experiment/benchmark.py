@@ -76,12 +76,7 @@ class BenchmarkResults:
 
 def run_benchmark(benchmark: Benchmark, pool: Pool, progress: Progress) -> BenchmarkResults:
     cases = list(product(benchmark.optimisers, FUNCTIONS, (0, 1)))
-    stage = say("progress.functions")
-    histories = {}
-    progress(stage, 0, len(cases))
-    for number, found in pool.run(partial(_histories, benchmark), cases):
-        histories[cases[number]] = found
-        progress(stage, len(histories), len(cases))
+    histories = pool.map(partial(_histories, benchmark), cases, partial(progress, say("progress.functions")))
     shape = (len(benchmark.optimisers), len(FUNCTIONS), 2, -1)
     record = Functions(
         optimisers={name: identity_of(kind, benchmark.spec) for name, kind in benchmark.optimisers.items()},
@@ -89,8 +84,8 @@ def run_benchmark(benchmark: Benchmark, pool: Pool, progress: Progress) -> Bench
         population=benchmark.spec.population,
         dimensions=benchmark.dimensions,
         seeds=list(benchmark.seeds),
-        best=np.reshape([histories[case][:, -1] for case in cases], shape),
-        curves=np.reshape([np.median(histories[case], axis=0) for case in cases], shape),
+        best=np.reshape([runs[:, -1] for runs in histories], shape),
+        curves=np.reshape([np.median(runs, axis=0) for runs in histories], shape),
     )
     return BenchmarkResults(record)
 

@@ -130,7 +130,7 @@ def _saved_wolf(experiment: Experiment, number: int, seeds: Sequence[int]) -> Al
     wolf = part.alpha
     meaning = space_for(config.search.over).meaning(config)
     others = [key for key, value in meaning.items() if wolf.meaning.get(key, value) != value]
-    if [item.name for item in part.schema.inputs] != list(samples.inputs):
+    if part.schema.names != list(samples.inputs):
         others.append("data.features")
     if others:
         raise UserError("run.wolf_means_other", path=path, keys=listing(others))

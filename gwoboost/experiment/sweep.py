@@ -119,12 +119,9 @@ class Sweep:
         jobs = list(product(range(len(self.folds)), groups.values()))
         tasks = [_Task(*self.folds[fold], [self.configs[point] for point in points]) for fold, points in jobs]
         scores = np.empty((len(self.grid), len(self.folds)))
-        stage = say("progress.folds")
-        listener.progress(stage, 0, len(tasks))
-        for done, (number, errors) in enumerate(pool.run(partial(_score, self.experiment), tasks), 1):
-            fold, points = jobs[number]
+        found = pool.map(partial(_score, self.experiment), tasks, partial(listener.progress, say("progress.folds")))
+        for (fold, points), errors in zip(jobs, found, strict=True):
             scores[points, fold] = errors
-            listener.progress(stage, done, len(tasks))
         metric = self.metric
         samples = self.experiment.dataset.samples
         owners = np.array([number for number, _ in self.folds])

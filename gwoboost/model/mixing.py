@@ -56,8 +56,7 @@ class Mixer:
         is_shared = mixed_rows >= SHARED_ROWS
         count = min(len(parts[0]), max(SHARES if is_shared else 1, mixed_rows * width // BATCH_CELLS))
         batches = list(zip(*(np.array_split(part, count) for part in parts), strict=True))
-        found = dict((self.pool if is_shared else Pool()).run(task, batches))
-        return np.concatenate([found[number] for number in range(count)])
+        return np.concatenate((self.pool if is_shared else Pool()).map(task, batches))
 
 
 def _predict_batch(predict: Predict, owners: ndarray, batch: tuple[ndarray, ...]) -> ndarray:

@@ -71,8 +71,3 @@ class Model:
         """A feature's is that of the first target to use it."""
         by_name = {item.name: item for part in reversed(self.targets) for item in part.schema.inputs}
         return by_name | {part.target: part.schema.inputs[0] for part in self.targets}
-
-    def needed(self, part: TargetModel) -> list[str]:
-        """The inputs that nothing is filled in for."""
-        filled = set(self.features if self.impute else ())
-        return [item.name for item in part.schema.inputs if item.name not in filled]

@@ -52,9 +52,8 @@ class Publication:
         for name, table in self.tables.items():
             write_frame(self.folder / f"{name}.csv", table)
         # Documents embed the figures. Without any, this process is done before a worker has loaded its libraries.
-        batches = [first, then]
         pool = pool if charts else Pool()
-        if failures := [failure for batch in batches for _, failure in pool.run(tasks.attempt, batch) if failure]:
+        if failures := [failure for batch in (first, then) for failure in pool.map(tasks.attempt, batch) if failure]:
             raise failures[0]
 
     def _figure_paths(self, chart: Chart) -> list[Path]:

@@ -37,6 +37,17 @@ class Pool:
             return enumerate(map(task, items))
         return self._finished({self.executor.submit(task, item): number for number, item in enumerate(items)})
 
+    def map(
+        self, task: Callable[[Any], Any], items: Sequence[Any], report: Callable[[int, int], None] = lambda *_: None
+    ) -> list[Any]:
+        """The results in the items' order. `report` hears how many of how many have finished."""
+        found = {}
+        report(0, len(items))
+        for number, result in self.run(task, items):
+            found[number] = result
+            report(len(found), len(items))
+        return [found[number] for number in range(len(items))]
+
     def _finished(self, numbers: dict[Future, int]) -> Iterator[tuple[int, Any]]:
         while numbers:
             done, _ = wait(numbers, WAIT_SECONDS, FIRST_COMPLETED)  # Windows cannot interrupt an endless wait

@@ -8,6 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from ...core.metrics import NEAR_ZERO
+from ...data.schema import needed_inputs
 from ...data.time.series import SeriesSpec
 from ...messages.values import say
 from ...model.predict.forecast import forecast, history_of
@@ -40,8 +41,7 @@ def backtest(context: SplitContext, methods: dict[str, FittedMethod]) -> dict[st
     forecasts = {}
     for name, method in methods.items():
         if method.predictor:
-            inputs = [item.name for item in method.predictor.schema.inputs]
-            needed = [name for name in inputs if not (dataset.impute and name in dataset.features)]
+            needed = needed_inputs(method.predictor.schema.names, dataset.features, dataset.impute)
             from_origins = partial(forecast, method.predictor, timeline, target, needed, steps=ahead[-1])
             is_long = method.fitted is not None and len(origins) * ahead[-1] > LONG_BACKTEST
             every = _in_shares(context, name, from_origins, origins) if is_long else from_origins(origins)
@@ -58,14 +58,10 @@ def backtest(context: SplitContext, methods: dict[str, FittedMethod]) -> dict[st
 
 def _in_shares(context: SplitContext, name: str, from_origins: Callable, origins: ndarray) -> ndarray:
     """Among the workers, in parts that do not depend on how many those are."""
-    stage = say("progress.backtest", method=name)
-    forecasts = {}
-    context.progress(stage, 0, SHARES)
-    for number, values in context.pool.run(from_origins, [origins[start::SHARES] for start in range(SHARES)]):
-        forecasts[number] = values
-        context.progress(stage, len(forecasts), SHARES)
+    report = partial(context.progress, say("progress.backtest", method=name))
+    forecasts = context.pool.map(from_origins, [origins[start::SHARES] for start in range(SHARES)], report)
     order = np.argsort(np.arange(len(origins)) % SHARES, kind="stable")
-    return np.concatenate([forecasts[number] for number in range(SHARES)])[np.argsort(order)]
+    return np.concatenate(forecasts)[np.argsort(order)]
 
 
 def cycle_of(series: SeriesSpec) -> int | None:

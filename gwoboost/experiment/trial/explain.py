@@ -89,14 +89,13 @@ class _Explainer:
     @cached_property
     def _mixer(self) -> Mixer:
         predictor = self.predictor
-        fields: dict[str, Any] = {
-            "predict": predictor.of_encoded,
-            "owners": self._used.searchsorted(self._input_by_column),
-            "pool": self.context.pool if self.ensemble else Pool(),  # a user's own rival may not pickle
-        }
+        owners = self._used.searchsorted(self._input_by_column)
+        pool = self.context.pool if self.ensemble else Pool()  # a user's own rival may not pickle
         if self.ensemble and len(self._used) > WIDE_INPUTS and not predictor.schema.lags:
-            return NetworkMixer(**fields, ensemble=self.ensemble, limits=predictor.limits)
-        return Mixer(**fields)
+            return NetworkMixer(
+                predict=predictor.of_encoded, owners=owners, pool=pool, ensemble=self.ensemble, limits=predictor.limits
+            )
+        return Mixer(predict=predictor.of_encoded, owners=owners, pool=pool)
 
     def _encoded(self, rows: ndarray) -> ndarray:
         return self.predictor.schema.encode(self.context.samples.inputs, rows)

@@ -9,6 +9,7 @@ from ...data.columns.missing import are_codes
 from ...data.read.cells import WORD
 from ...data.read.column import Column
 from ...data.read.table import Table
+from ...data.schema import needed_inputs
 from ...data.time.columns import TimeColumns
 from ...data.time.series import NamedArrays, absent, blanks
 from ...data.time.timeline import Timeline
@@ -141,7 +142,8 @@ def _with_forecasts(model: Model, part: TargetModel, result: Prediction) -> Time
     known_for = {name: ticks[rows] - ticks[origins] for name, rows in known_to.items()}
     held = [name for name, rows in known_to.items() if (rows + series.horizon < ends - 1).any()]
     steps = int((ticks[ends - 1] - ticks[origins]).max())
-    forecasts = forecast(part.predict, timeline, part.target, model.needed(part), origins, steps, known_for)
+    needed = needed_inputs(part.schema.names, model.features, model.impute)
+    forecasts = forecast(part.predict, timeline, part.target, needed, origins, steps, known_for)
     columns = {name: values.copy() for name, values in timeline.columns.items()}
     direct = series.horizon if held else series.horizon + series.lags[0] - 1
     for number, (origin, end) in enumerate(zip(origins, ends, strict=True)):
