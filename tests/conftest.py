@@ -26,12 +26,21 @@ def _own_settings(tmp_path_factory):
     with one_thread(), pytest.MonkeyPatch.context() as patch:
         patch.setenv("GWOBOOST_STATE", str(tmp_path_factory.mktemp("state")))
         patch.setenv("GWOBOOST_LANG", "en")
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")  # workers take seconds to start, so a test of them gives --jobs
         yield
 
 
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _office_files_only_if_marked(request, monkeypatch):
+    """They take a third of a small run, and the web page and CSV files have the same content."""
+    if not request.node.get_closest_marker("office"):
+        monkeypatch.setattr("gwoboost.report.writers.tasks.word", lambda *_: None)
+        monkeypatch.setattr("gwoboost.report.publish.write_workbook", lambda *_: None)
 
 
 @pytest.fixture

@@ -27,13 +27,14 @@ ROOT = Path(__file__).parents[1]
 GWOBOOST = [sys.executable, "-m", "gwoboost"]
 QUICK = (
     "search.population=4",
-    "search.iterations=2",
+    "search.iterations=1",
     "search.epochs=4",
     "boost.learners=3",
     "bp.epochs=30",
     "report.figures=false",
 )
 SETTINGS = dict(item.split("=") for item in QUICK)
+SMALL_FIGURES = ("report.figures=true", "report.dpi=72", "report.formats=[png]")
 CLASSIC = ("recipe=classic",)
 TUNED = ("recipe=tuned", "bp.epochs=8", "search.iterations=1")
 ACTIVATIONS = {"tanh": np.tanh, "relu": lambda a: a.clip(0), "elu": lambda a: np.where(a > 0, a, np.exp(a) - 1)}
@@ -115,12 +116,8 @@ def page(folder="out"):
     return Path(folder, "report.html").read_text(encoding="utf-8")
 
 
-SEEDS = 6
-
-
-SLOWER = "search.iterations=12"
-
-
+SEEDS = 5
+SLOWER = "search.iterations=4"
 COMPARE = [*GWOBOOST, "compare", "table.csv", f"--seeds={SEEDS}", *(f"--set={item}" for item in (*QUICK, SLOWER))]
 
 

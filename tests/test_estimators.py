@@ -23,7 +23,7 @@ def test_an_estimator_gives_the_command_lines_predictions(run, table):
     run("seed=3")
     rows = held_out().row - 2
     train, test = table.drop(rows), table.loc[rows]
-    model = GWOBPAdaBoostRegressor(population=4, iterations=2, learners=3, epochs=30, settings={"search.epochs": 4})
+    model = GWOBPAdaBoostRegressor(population=4, iterations=1, learners=3, epochs=30, settings={"search.epochs": 4})
     model.set_params(random_state=np.int64(3)).fit(train[["a", "b", "c"]], train.y)
     assert model.predict(test[["a", "b", "c"]]) == pytest.approx(held_out().predicted.to_numpy())
 

@@ -49,18 +49,24 @@ def test_links_resolve_and_configs_are_valid(page):
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/zh.md"])
+@pytest.mark.office
 def test_the_manuals_commands_run(cli, name):
     lines = [line for block in blocks(ROOT / name, "sh") for line in block.splitlines() if line.startswith("gwoboost")]
-    small = ["--jobs=1", *(f"--set={item}" for item in (*QUICK, "search.iterations=0", "bp.epochs=3", "bp.steps=30"))]
+    shorter = ["search.population=3", "search.iterations=0", "search.epochs=1", "bp.epochs=2", "bp.steps=20"]
+    small = [f"--set={item}" for item in (*QUICK, *shorter)]
     assert lines
     for line in lines:
         command, *arguments = shlex.split(re.sub(r"--seeds \d+", "--seeds 2", line), comments=True)[1:]
         extra = small if command in ("run", "compare", "sweep", "functions") else []
         extra = [*extra, "--set=methods=[ridge, bp]"] if command == "compare" and "methods=" in line else extra
         extra = [*extra, "--dimensions=2"] if command == "functions" else extra
+        extra = [*extra, "--folds=2"] if command == "sweep" else extra
         if command == "evaluate":  # the manual asks for another laboratory's table
             (read_any(Path("concrete.xlsx"))[:30] * 1.01).to_excel(arguments[1], index=False)
         printed = cli(command, *arguments, *extra).out
+        if command == "init":
+            for path in Path().glob("*.csv"):
+                path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:300]))
         if command == "check":
             assert "target" in printed.lower()
             continue
@@ -75,9 +81,20 @@ def test_the_manuals_commands_run(cli, name):
             )
 
 
-def test_the_python_examples_run(cli, capsys):
+@pytest.fixture
+def blank_figures(monkeypatch):
+    def blank(chart, paths, *looks):
+        for path in paths:
+            path.parent.mkdir(exist_ok=True)
+            path.touch()
+
+    monkeypatch.setattr("gwoboost.report.writers.tasks.figure", blank)
+
+
+def test_the_python_examples_run(cli, capsys, blank_figures):
     cli("init", "--example", "boston")
-    write("boston.yaml", "data: {path: boston.csv}\nrecipe: classic\nreport: {figures: false}")
+    read("boston.csv")[::3].to_csv("boston.csv", index=False)
+    write("boston.yaml", "data: {path: boston.csv}\nrecipe: classic")
     for block in blocks(ROOT / "docs" / "python.md", "python"):
         exec(block, {"__name__": "__main__"})
     assert float(capsys.readouterr().out.split()[0]) > 0.6
@@ -86,7 +103,7 @@ def test_the_python_examples_run(cli, capsys):
 
 
 @pytest.mark.parametrize("name", gwoboost.__all__)
-def test_each_public_name_has_an_example_that_runs(cli, run, name):
+def test_each_public_name_has_an_example_that_runs(cli, run, blank_figures, name):
     public = getattr(gwoboost, name)
     cli("init", "--example", "boston")
     if '"mine"' in public.__doc__:

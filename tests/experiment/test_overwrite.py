@@ -22,6 +22,7 @@ def test_an_output_replaces_only_its_own_earlier_self(cli, run, table, command):
 
 
 @pytest.mark.parametrize("command", ["report", "resume"])
+@pytest.mark.office
 def test_an_edited_report_is_kept(cli, run, table, command):
     run("methods=[bp]")
     cli(command, "out", "--jobs=1")
@@ -32,6 +33,7 @@ def test_an_edited_report_is_kept(cli, run, table, command):
     assert Path("out/report.docx").read_bytes().startswith(b"PK")
 
 
+@pytest.mark.office
 def test_a_format_1_report_is_judged_by_its_time_and_set_aside(cli):
     shutil.copytree(ROOT / "tests" / "format1" / "series", "old")
     written = Path("old/run.json").stat().st_mtime

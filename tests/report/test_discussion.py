@@ -6,9 +6,9 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import held_out, hourly, made_up, read
+from helpers import SMALL_FIGURES, held_out, hourly, made_up, read
 
-SMALL_FIGURES = ("report.figures=true", "report.dpi=72", "report.formats=[png]")
+pytestmark = pytest.mark.office
 
 
 def prose(folder="out"):
@@ -141,6 +141,6 @@ def test_a_pictured_run_that_goes_against_the_means_is_pointed_out(run, seed, re
 
 @pytest.mark.parametrize(("bound", "is_worse"), [(1.5, False), (4, True)])
 def test_the_summary_owns_up_to_a_search_that_raised_the_error(run, table, bound, is_worse):
-    run("recipe=classic", f"search.bound={bound}", seeds=2)
+    run("recipe=classic", f"search.bound={bound}", "search.iterations=2", seeds=2)
     errors = mean_errors()
     assert ("the search by itself did not lower" in prose()) == (errors["gwo-bp"] > errors.bp) == is_worse

@@ -25,6 +25,7 @@ NASTY = r"<script>document.title='x'</script> $a_b$ & 5% \x"
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
 
+@pytest.mark.office
 def test_the_documents_agree_escape_users_text_and_open_in_a_browser(run, table):
     table.rename(columns={"y": NASTY}).to_csv("table.csv", index=False)
     verdict = re.search(r"For .*", run("report.figures=true", "interval=0.8", seeds=2).out)[0]
@@ -76,6 +77,7 @@ def test_report_rebuilds_the_documents_without_the_table(cli, run, table):
     assert page() == before
 
 
+@pytest.mark.office
 def test_a_chinese_thesis_gets_fields_styles_units_and_no_english(run, table):
     table.set_axis(["水泥/kg", "矿渣/kg", "龄期/d", "抗压强度/MPa"], axis=1).to_csv("table.csv", index=False)
     run("report.language=zh", "report.chapter=3", "methods=[linear, sparrow-bp, gwo-bp-adaboost]", seeds=2)

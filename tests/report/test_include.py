@@ -9,6 +9,7 @@ from helpers import SMALL, made_up, page
 VARIANT = "optimisers={TGWO: {start: tent, schedule: cosine}}"
 
 
+@pytest.mark.office
 def test_other_results_join_one_document_in_a_papers_order_and_are_copied(cli, run, table):
     tiny = ("--set=search.iterations=2", "--set=report.figures=false", "--jobs=1")
     cli("functions", f"--set={VARIANT}", "--seeds=4", "--dimensions=2", *tiny, "--out=functions")

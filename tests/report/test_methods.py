@@ -6,7 +6,7 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, TUNED, made_up, page
+from helpers import QUICK, SMALL_FIGURES, TUNED, made_up, page
 from scipy.signal import lfilter
 
 from gwoboost import Optimiser, compare
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
 def test_the_methods_paragraph_says_what_ran(run, table):
     run("methods=[pso-bp-adaboost]", "boost.rule=rt", "boost.threshold=0.01", "bp.trainer=br", "bp.hidden=7")
-    for fact in ("Kennedy", "AdaBoost.RT", "Bayesian", "7 tanh", "12 fitness evaluations", "64 for training"):
+    for fact in ("Kennedy", "AdaBoost.RT", "Bayesian", "7 tanh", "8 fitness evaluations", "64 for training"):
         assert fact in page()
     assert "Mirjalili" not in page() and "Drucker" not in page()
 
@@ -68,6 +68,7 @@ def test_importance_in_a_series_is_that_of_the_real_lag(run):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("recipe", ["auto", "robust", "classic", "tuned"])
+@pytest.mark.office
 def test_the_methods_text_is_as_last_reviewed(run, table, recipe, language):
     """Set UPDATE_SNAPSHOTS=1 to rewrite them, and read the difference. Numbers are masked, as rounding moves some."""
     run(f"recipe={recipe}", f"report.language={language}", "bp.epochs=6", "search.iterations=0", seeds=2)
@@ -94,7 +95,7 @@ def test_sizes_that_follow_each_splits_rows_are_given_as_a_range(run):
 
 
 def test_the_learners_curve_ends_at_the_pooled_error(run, table):
-    run("split.folds=4", "report.figures=true", "report.formats=[png]", "report.dpi=72", "methods=[bp-adaboost]")
+    run("split.folds=4", *SMALL_FIGURES, "methods=[bp-adaboost]")
     in_table, on_curve = (re.search(words, page())[1] for words in (r"test RMSE of (\d\.\d+)", r"and (\d\.\d+) with 3"))
     assert in_table == on_curve
 
@@ -105,7 +106,7 @@ def test_a_series_without_networks_is_about_its_baseline(run, table):
 
 
 def test_runs_and_folds_are_counted_apart(run, table):
-    run("split.folds=3", "methods=[gwo-bp]", "report.figures=true", "report.formats=[png]", "report.dpi=72", seeds=2)
+    run("split.folds=3", "methods=[gwo-bp]", *SMALL_FIGURES, seeds=2)
     assert "Mean of 2 runs of 3 folds each" in page() and "6 folds" not in page()
 
 

@@ -5,6 +5,7 @@ import pytest
 from helpers import held_out
 
 
+@pytest.mark.office
 def test_the_best_value_of_every_metric_is_bold_and_rpd_is_the_sd_over_the_rmse(run):
     rng = np.random.default_rng(0)
     heights, wavelengths = rng.uniform(1, 2, (60, 2)), np.linspace(0, 1, 40)

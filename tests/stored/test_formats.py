@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, page, read, record
+from helpers import ROOT, SMALL_FIGURES, page, read, record
 from scipy.io import loadmat
 
 from gwoboost import UserError, load_model
@@ -61,10 +61,11 @@ def test_format_1_models_predict_as_they_did_and_export(cli, name, table, more):
 
 
 @pytest.mark.parametrize(("name", "language"), [("series", "en"), ("targets", "zh")])
+@pytest.mark.office
 def test_format_1_runs_are_reported_with_figures_again_and_again(cli, name, language):
     copied()
     before = numbers(f"{name}/metrics.csv")
-    cli("report", name, "--jobs=1", "--set=report.figures=true", f"--set=report.language={language}")
+    cli("report", name, "--jobs=1", *(f"--set={item}" for item in (*SMALL_FIGURES, f"report.language={language}")))
     assert list(Path(name).glob("figures/permutation.png"))
     cli("report", name, "--jobs=1")
     assert numbers(f"{name}/metrics.csv") == pytest.approx(before, nan_ok=True)
@@ -106,6 +107,7 @@ def test_an_edited_format_1_config_is_refused(cli):
 
 
 @pytest.mark.parametrize("name", ["robust", "tuned", "folds", "series"])
+@pytest.mark.office
 def test_format_2_runs_predict_and_are_reported_as_they_were(cli, name):
     copied(2)
     rows = ["series.csv", "--steps=12"] if name == "series" else ["new.csv"]

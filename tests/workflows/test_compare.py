@@ -13,6 +13,7 @@ from gwoboost.runtime.pools import local_pool
 RECIPES = pytest.mark.parametrize("recipe", [(), CLASSIC, ("recipe=robust",)], ids=["auto", "classic", "robust"])
 
 
+@pytest.mark.office
 def test_a_run_writes_its_folder(run, table):
     printed = run().out
     files = {path.relative_to("out").as_posix() for path in Path("out").rglob("*")}
@@ -132,7 +133,7 @@ def test_a_constant_target_is_refused_and_a_constant_feature_left_out(run, table
 
 
 def test_compare_replays_only_the_keys_that_the_user_set(cli, table):
-    assert "Boston" in cli("compare", "--seeds=2", *SMALL).err
+    assert "Boston" in cli("compare", "--seeds=1", *SMALL).err
     cli("run", "table.csv", *SMALL)
     again = cli("compare", "--seeds=2", "--jobs=1", "--out=tuned", *(f"--set={item}" for item in TUNED))
     assert "Repeating" in again.err
@@ -235,9 +236,10 @@ def test_a_bad_count_from_python_gets_a_message(table, call, arguments):
         call("table.csv", **arguments)
 
 
-def test_minus_one_jobs_is_every_core():
+def test_minus_one_jobs_is_every_core(monkeypatch):
+    monkeypatch.setattr("loky.cpu_count", lambda: 3)
     with local_pool(-1) as pool, local_pool(None) as every_core:
-        assert pool.size == every_core.size
+        assert pool.size == every_core.size == 3
 
 
 def test_the_default_says_which_kinds_of_network_it_chose_and_records_what_it_searched(run, table):

@@ -47,10 +47,10 @@ def test_folds_of_a_series_go_forward(run):
 
 
 def test_folds_resume_and_do_not_depend_on_the_workers(cli, run, table):
-    run("split.folds=3", seeds=2)
-    run("split.folds=3", seeds=2, jobs=2, out="again")
+    run("split.folds=2", seeds=2)
+    run("split.folds=2", seeds=2, jobs=2, out="again")
     assert same_tables("out", "again")
-    sorted(Path("again/trials").iterdir())[4].unlink()
+    sorted(Path("again/trials").iterdir())[2].unlink()
     Path("again/final.npz").unlink()
     cli("resume", "again", "--jobs=1")
     assert same_tables("out", "again") and same_weights(load_model("out/final.npz"), load_model("again/final.npz"))

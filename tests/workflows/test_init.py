@@ -16,6 +16,7 @@ def test_init_writes_a_config_that_runs_and_overwrites_nothing(cli):
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "configs").glob("*.yaml"))])
+@pytest.mark.office
 def test_every_example_runs(cli, name):
     cli("init", "--example", name)
     config = Path(f"{name}.yaml")

@@ -20,6 +20,6 @@ PINNED = [
 
 @pytest.mark.parametrize(("recipe", "sets", "expected"), PINNED)
 def test_a_fixed_seed_gives_the_released_errors(run, table, recipe, sets, expected):
-    run(f"recipe={recipe}", "bp.epochs=6", *sets)
+    run(f"recipe={recipe}", "bp.epochs=6", "search.iterations=2", *sets)
     errors = read("out/metrics.csv").query("part == 'test'").rmse
     assert errors.tolist() == pytest.approx(expected, rel=2e-3)  # processors differ in their rounding

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TUNED, held_out, made_up, read, workbook, write
+from helpers import SMALL_FIGURES, TUNED, held_out, made_up, read, workbook, write
 from openpyxl import load_workbook
 from scipy.io import savemat
 
@@ -85,10 +85,11 @@ def test_a_missing_value_is_filled_with_the_training_median(run, table):
     assert model.predict(table) == pytest.approx(model.predict(table.fillna(median)))
 
 
+@pytest.mark.office
 def test_text_that_looks_like_a_formula_stays_text(cli, run, table):
     table.insert(3, "kind", ["=2+2", "+x"] * 40)
     table.rename(columns={"y": "=1+1", "a": "@a"}).to_csv("table.csv", index=False)
-    run("methods=[bp, bp-adaboost]", "report.figures=true", seeds=2)
+    run("methods=[bp, bp-adaboost]", *SMALL_FIGURES, seeds=2)
     cli("predict", "out", "table.csv", "-o", "out/p.xlsx")
     cli("predict", "out", "table.csv", "-o", "out/p.csv")
     cli("export", "out", "-o", "out/e.xlsx")

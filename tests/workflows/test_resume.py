@@ -59,6 +59,7 @@ def test_folders_are_never_shared_or_overwritten(run, table):
 
 
 @pytest.mark.parametrize(("name", "number"), [("results.xlsx", errno.EACCES), ("seed-1.npz", errno.ENOSPC)])
+@pytest.mark.office
 def test_a_locked_workbook_or_full_disk_costs_no_finished_seed(cli, run, table, monkeypatch, name, number):
     replace = Path.replace
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 from xml.sax.saxutils import escape
@@ -24,10 +25,12 @@ class Run(NamedTuple):
     position: str = ""  # or subscript, or superscript
 
 
+@cache
 def mathml(tex: str, display: bool = False) -> str:
     return convert(tex, display="block" if display else "inline")
 
 
+@cache
 def _tree(tex: str) -> Element:
     return fromstring(convert(tex, xmlns=""))
 

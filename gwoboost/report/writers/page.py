@@ -1,6 +1,7 @@
 """The report as one web page, with its figures inside."""
 
 from base64 import b64encode
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Template
@@ -14,8 +15,7 @@ from .measures import WRAPPED
 
 
 def write_html(document: Document, folder: Path) -> None:
-    source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
-    page = Template(source, autoescape=True, trim_blocks=True).render(
+    page = _template().render(
         document=document,
         references=reference_list(document.cited, document.language),
         picture=lambda name: b64encode((folder / "figures" / f"{name}.png").read_bytes()).decode(),
@@ -26,3 +26,9 @@ def write_html(document: Document, folder: Path) -> None:
         wrapped=WRAPPED,
     )
     write_text(folder / "report.html", page)
+
+
+@cache
+def _template() -> Template:
+    source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    return Template(source, autoescape=True, trim_blocks=True)

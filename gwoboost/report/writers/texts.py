@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from ...messages.language import is_chinese
 from ...runtime.sheets import printable
@@ -34,6 +35,7 @@ def tex_text(text: str) -> str:
     return "".join(map(_character, re.sub(r"[^\S\u2007\u2008]+", " ", printable(text))))
 
 
+@cache
 def _character(character: str) -> str:
     if character in _ESCAPES:
         return _ESCAPES[character]
