@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pytest
@@ -6,7 +7,7 @@ from helpers import QUICK, made_up
 from hypothesis import HealthCheck, settings
 
 from gwoboost.cli import main
-from gwoboost.runtime.pools import one_thread
+from gwoboost.runtime.pools import local_pool, one_thread
 
 settings.register_profile(
     "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -58,13 +59,23 @@ def cli(capsys, monkeypatch):
     return call
 
 
+@pytest.fixture(scope="session")
+def _two_workers():
+    with local_pool(2) as pool:
+        yield pool
+
+
 @pytest.fixture
-def run(cli):
+def run(cli, request):
     """A small run of table.csv, without figures, into the folder `out`."""
 
     def call(*sets, source="table.csv", out="out", seeds=1, jobs=1, code=0):
         options = [f"--set={item}" for item in (*QUICK, *sets)]
-        return cli("compare", source, "--seeds", seeds, "--jobs", jobs, "--out", out, *options, code=code)
+        with pytest.MonkeyPatch.context() as patch:
+            if jobs == 2:  # tests share these workers, which keep the folder that they started in
+                pool = request.getfixturevalue("_two_workers")
+                patch.setattr("gwoboost.cli.commands.local_pool", lambda _: nullcontext(pool))
+            return cli("compare", source, "--seeds", seeds, "--jobs", jobs, "--out", out, *options, code=code)
 
     return call
 

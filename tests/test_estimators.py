@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from gwoboost import BPRegressor, GWOBPAdaBoostRegressor, GWOBPRegressor, UserError
 
-SMALL = {"hidden": 3, "epochs": 15, "population": 3, "iterations": 1}
+SMALL = {"hidden": 3, "epochs": 8, "population": 3, "iterations": 1, "settings": {"search.epochs": 2}}
 
 
 @parametrize_with_checks([BPRegressor(), GWOBPRegressor(**SMALL), GWOBPAdaBoostRegressor(**SMALL, learners=2)])

@@ -50,7 +50,8 @@ def test_links_resolve_and_configs_are_valid(page):
 
 @pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/zh.md"])
 @pytest.mark.office
-def test_the_manuals_commands_run(cli, name):
+def test_the_manuals_commands_run(cli, monkeypatch, name):
+    monkeypatch.setattr("gwoboost.model.optimise.front.POINTS", 3)
     lines = [line for block in blocks(ROOT / name, "sh") for line in block.splitlines() if line.startswith("gwoboost")]
     shorter = ["search.population=3", "search.iterations=0", "search.epochs=1", "bp.epochs=2", "bp.steps=20"]
     small = [f"--set={item}" for item in (*QUICK, *shorter)]

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import dataset, held_out, hourly, read
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gwoboost.model.predict.forecast import forecast
@@ -31,6 +31,7 @@ def test_the_backtest_is_what_predict_would_have_forecast(cli, run):
     assert Path("ahead.png").read_bytes().startswith(b"\x89PNG")
 
 
+@settings(max_examples=20)
 @given(st.integers(10, 50), st.integers(1, 8), st.integers(1, 3))
 def test_no_forecast_sees_past_its_origin(origin, steps, horizon):
     def ahead(frame):

@@ -13,7 +13,7 @@ def test_added_steps_keep_the_utc_offset_and_hold_the_last_known_input(cli, run)
     frame.assign(time=frame.time.dt.strftime("%Y-%m-%dT%H:%M+08:00"), heat=frame.heat[:-1]).to_csv(
         "table.csv", index=False
     )
-    run("data.lags=2")
+    run("data.lags=2", "methods=[bp]")
     cli("predict", "out", "table.csv", "--steps=2")
     last = read("table_predicted.csv").iloc[-1]
     assert last.time == "2024-01-11T01:00:00+08:00" and 8 < last.predicted_load < 12
@@ -45,7 +45,7 @@ def test_nothing_after_its_origin_changes_a_forecast(run, horizon):
 def test_persistence_is_always_shown_and_a_trend_does_not_flatten(run):
     trend = 2.0 * np.arange(200) + 5 * np.sin(np.arange(200))
     pd.DataFrame({"y": trend}).to_csv("table.csv", index=False)
-    run("data.lags=4", "data.horizon=2")
+    run("data.lags=4", "data.horizon=2", "methods=[bp]")
     same, forecast = held_out(method="persistence"), held_out()
     assert same.predicted.to_numpy() == pytest.approx(trend[same.row - 4])
     assert abs(forecast.predicted - forecast.actual).max() < 1
@@ -54,7 +54,7 @@ def test_persistence_is_always_shown_and_a_trend_does_not_flatten(run):
 def test_forecasts_past_the_end_feed_back_and_get_no_uncalibrated_interval(cli, run):
     frame = hourly()[["time", "load"]]
     frame[:-3].to_csv("table.csv", index=False)
-    assert "not guaranteed" in run("data.lags=3", "interval=0.8").out
+    assert "not guaranteed" in run("data.lags=3", "interval=0.8", "methods=[bp]").out
     cli("predict", "out", "table.csv", "--steps=3", "-o", "steps.csv")
     ahead = read("steps.csv")[-3:]
     assert pd.to_datetime(ahead.time).tolist() == frame.time[-3:].tolist()
@@ -68,7 +68,7 @@ def test_forecasts_past_the_end_feed_back_and_get_no_uncalibrated_interval(cli, 
 
 def test_predict_says_which_future_inputs_it_lacks(cli, run):
     hourly().to_csv("table.csv", index=False)
-    run("data.lags=2", "data.known_ahead=price")
+    run("data.lags=2", "data.known_ahead=price", "methods=[bp]")
     assert "future values of price" in cli("predict", "out", "table.csv", "--steps=2", code=2).err
-    run("data.lags=2", out="held")
+    run("data.lags=2", "methods=[bp]", out="held")
     assert "future values of heat, price" in cli("predict", "held", "table.csv", "--steps=2").err

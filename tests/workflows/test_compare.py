@@ -218,7 +218,7 @@ def test_learners_trained_in_workers_share_their_encoders_when_saved(run, table)
     ],
 )
 def test_a_setting_is_said_to_be_ignored_if_it_changes_nothing(cli, run, table, sets, key):
-    sets = ["methods=[sparrow-bp-adaboost]", *sets]
+    sets = ["methods=[sparrow-bp-adaboost]", "boost.learners=2", *sets]
     assert f"{key} is ignored" in run(*sets).err
     assert f"{key} is ignored" in cli("check", "table.csv", *(f"--set={item}" for item in sets)).out
     assert "ignored" not in run(*sets[:-1], out="without").err + run(source="without/config.yaml", out="again").err

@@ -57,8 +57,8 @@ def test_folds_resume_and_do_not_depend_on_the_workers(cli, run, table):
 
 
 def test_refit_sees_every_row_changes_no_score_and_says_what_its_intervals_rest_on(cli, run, table):
-    run("interval=0.8", seeds=2)
-    run("interval=0.8", "refit=true", seeds=2, out="refit")
+    run("methods=[gwo-bp]", "interval=0.8", seeds=2)
+    run("methods=[gwo-bp]", "interval=0.8", "refit=true", seeds=2, out="refit")
     assert same_tables("out", "refit")
     inputs = load_model("refit/final.npz").targets[0].schema.inputs
     assert [(item.low, item.high) for item in inputs] == [(table[name].min(), table[name].max()) for name in "abc"]

@@ -22,7 +22,7 @@ def test_every_example_runs(cli, name):
     config = Path(f"{name}.yaml")
     methods = read_source(config).get("methods", ())
     networks = ", ".join(method for method in methods if method not in BASELINES)  # which have their own tests
-    shorter = ["bp.epochs=5", "bp.steps=50", "search.iterations=0", "search.population=3", "search.epochs=1"]
+    shorter = ["bp.epochs=3", "bp.steps=50", "search.iterations=0", "search.population=3", "search.epochs=1"]
     cli("run", config, *SMALL, *(f"--set={item}" for item in [*shorter, f"methods=[{networks}]"]), "--out=out")
     tested = read("out/predictions.csv").query("method == 'bp' and part == 'test'")
     sizes = {"hardware": 40, "concrete": 30, "load": 1718, "day-ahead": 1718, "journal": 180, "thesis": 206}

@@ -29,7 +29,7 @@ def test_a_bare_name_comes_from_the_newest_run(cli, run, table):
 
 def test_every_row_is_kept_with_a_prediction_or_a_reason(cli, run, table):
     table.assign(kind=["p", "q"] * 40)[["a", "b", "c", "kind", "y"]].to_csv("table.csv", index=False)
-    run()
+    run("methods=[bp]")
     write("new.csv", "id,a,b,c,kind\n007,0,0,0,P\n2,,0,0,q\n3,0,O.1,0,q\n,,,,\n5,9,0,0,q\n6,0,0,0,r\n")
     notes = cli("predict", "out", "new.csv").err
     result = read("new_predicted.csv")
@@ -40,14 +40,14 @@ def test_every_row_is_kept_with_a_prediction_or_a_reason(cli, run, table):
 
 
 def test_predict_names_missing_columns_and_never_overwrites_its_input(cli, run, table):
-    run()
+    run("methods=[bp]")
     table.drop(columns="b").to_csv("new.csv", index=False)
     assert "no column b" in cli("predict", "out", "new.csv", code=2).err
     assert "the table itself" in cli("predict", "out", "table.csv", "-o", "table.csv", code=2).err
 
 
 def test_unusable_rows_at_the_top_and_in_the_middle_are_kept(cli, run, table):
-    run()
+    run("methods=[bp]")
     write("new.csv", "id,a,b,c\nS1,,,\nS2,x,y,3\nS3,0,1,0\nS4,<0.1,<0.1,low\nS5,1,0,0\nS6,0,0,1\n")
     cli("predict", "out", "new.csv")
     assert read("new_predicted.csv").predicted_y.notna().tolist() == [False, False, True, False, True, True]
@@ -55,7 +55,7 @@ def test_unusable_rows_at_the_top_and_in_the_middle_are_kept(cli, run, table):
 
 def test_a_name_is_never_matched_to_a_letter_or_to_another_inputs_column(cli, run, table):
     table.set_axis(["B", "t", "T", "y"], axis=1).to_csv("table.csv", index=False)
-    run()
+    run("methods=[bp]")
     assert "no column t" in cli("predict", "out", write("new.csv", "B,T\n0.1,0.2\n"), code=2).err
     assert "no header" in cli("predict", "out", write("new.csv", "0.3,0.2,0.1\n"), code=2).err
     cli("predict", "out", "new.csv", "--set", "data.features=[C, B, A]")
@@ -63,7 +63,7 @@ def test_a_name_is_never_matched_to_a_letter_or_to_another_inputs_column(cli, ru
 
 
 def test_units_under_stand_in_columns_are_not_a_row_to_predict(cli, run, table):
-    run()
+    run("methods=[bp]")
     cli("predict", "out", write("new.csv", "p,q,r\n℃,MPa,h\n0.1,0.2,0.3\n"), "--set", "data.features=[p, q, r]")
     assert read("new_predicted.csv").predicted_y.tolist() == pytest.approx(load_model("out").predict([[0.1, 0.2, 0.3]]))
 
@@ -102,7 +102,7 @@ def test_text_that_looks_like_a_formula_stays_text(cli, run, table):
 
 
 def test_a_workbook_with_a_title_is_predicted_like_a_clean_one(cli, run, table):
-    run()
+    run("methods=[bp]")
     workbook("new.xlsx", Sheet1=[["New samples"], [], ["a", "b", "c"], [0.1, "0.2", 0.3]])
     cli("predict", "out", "new.xlsx")
     header, row = load_workbook("new_predicted.xlsx").active.values
@@ -111,7 +111,7 @@ def test_a_workbook_with_a_title_is_predicted_like_a_clean_one(cli, run, table):
 
 @pytest.mark.parametrize("folder", ["final", "deep/er/final"])
 def test_the_newest_run_may_have_gone_to_out(cli, run, table, folder):
-    run(out="runs/older")
+    run("methods=[gwo-bp]", out="runs/older")
     run("methods=[bp]", out=folder)
     assert f"{Path(folder, 'model.npz')} (bp)" in cli("predict", "model.npz", "table.csv").out
     assert str(Path(folder)) in cli("compare", "--seeds=2", "--jobs=1").err

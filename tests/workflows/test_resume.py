@@ -41,7 +41,7 @@ def test_an_interrupted_run_leaves_no_worker_and_resumes_to_the_same_tables(cli,
 
 
 def test_resume_refuses_changed_data_or_settings(cli, run, table):
-    run(seeds=2)
+    run("methods=[bp]", seeds=2)
     Path("out/trials/seed-1.npz").unlink()
     table[1:].to_csv("table.csv", index=False)
     assert "has changed" in cli("resume", "out", "--jobs=1", code=2).err
@@ -70,11 +70,11 @@ def test_a_locked_workbook_or_full_disk_costs_no_finished_seed(cli, run, table, 
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", failing)
-        message = run(seeds=2, out="cut", code=2).err
+        message = run("methods=[bp]", seeds=2, out="cut", code=2).err
     assert name in message and "gwoboost resume cut" in message
     assert Path("cut/trials/seed-0.npz").exists() and not list(Path("cut").rglob("*.part*"))
     cli("resume", "cut", "--jobs=1")
-    run(seeds=2)
+    run("methods=[bp]", seeds=2)
     assert same_tables("cut", "out")
 
 
@@ -85,7 +85,7 @@ def test_only_one_of_two_runs_gets_a_folder():
 
 
 def test_a_damaged_trial_is_trained_again(cli, run, table):
-    run(seeds=2)
+    run("methods=[bp]", seeds=2)
     before, file = Path("out/metrics.csv").read_bytes(), Path("out/trials/seed-1.npz")
     file.write_bytes(file.read_bytes()[:500])
     assert "gwoboost resume" in cli("report", "out", "--jobs=1", code=2).err

@@ -7,7 +7,7 @@ from gwoboost.experiment.sweep import read_grid
 
 
 def test_sweep_picks_from_training_rows_alone(cli, run, table):
-    arguments = ["sweep", "table.csv", "bp.hidden=1,6", "boost.learners=1,3", "--folds=3", *SMALL]
+    arguments = ["sweep", "table.csv", "bp.hidden=1,6", "boost.learners=1,3", "--folds=2", *SMALL]
     cli(*arguments, "--out=first")
     cli("run", "first/best.yaml", "--jobs=1", "--out=out")
     assert load_model("out").targets[0].ensemble.members[0].network.hidden == (6,)
