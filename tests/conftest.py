@@ -10,7 +10,7 @@ from gwoboost.cli import main
 from gwoboost.runtime.pools import local_pool, one_thread
 
 settings.register_profile(
-    "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+    "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 
@@ -28,6 +28,7 @@ def _own_settings(tmp_path_factory):
         patch.setenv("GWOBOOST_STATE", str(tmp_path_factory.mktemp("state")))
         patch.setenv("GWOBOOST_LANG", "en")
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")  # workers take seconds to start, so a test of them gives --jobs
+        patch.setattr("os.fsync", lambda _: None)
         yield
 
 

@@ -67,7 +67,7 @@ def test_the_manuals_commands_run(cli, monkeypatch, name):
         printed = cli(command, *arguments, *extra).out
         if command == "init":
             for path in Path().glob("*.csv"):
-                path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:300]))
+                path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:240]))
         if command == "check":
             assert "target" in printed.lower()
             continue

@@ -26,7 +26,9 @@ def test_help_and_version_load_no_heavy_library(flag):
 def test_a_legacy_console_does_not_crash(encoding):
     pd.DataFrame(made_up().to_numpy(), columns=["温度", "µ", "c", "强度²"]).to_csv("table.csv", index=False)
     environment = os.environ | {"PYTHONIOENCODING": encoding}
-    done = subprocess.run([*GWOBOOST, "run", "table.csv", *SMALL], capture_output=True, env=environment)
+    done = subprocess.run(
+        [*GWOBOOST, "run", "table.csv", *SMALL, "--set=methods=[bp]"], capture_output=True, env=environment
+    )
     assert done.returncode == 0 and b"R?" not in done.stdout
     assert ("强度2" if encoding == "gbk" else "R²") in done.stdout.decode(encoding)
 

@@ -13,7 +13,7 @@ def test_added_steps_keep_the_utc_offset_and_hold_the_last_known_input(cli, run)
     frame.assign(time=frame.time.dt.strftime("%Y-%m-%dT%H:%M+08:00"), heat=frame.heat[:-1]).to_csv(
         "table.csv", index=False
     )
-    run("data.lags=2", "methods=[bp]")
+    run("data.lags=2")
     cli("predict", "out", "table.csv", "--steps=2")
     last = read("table_predicted.csv").iloc[-1]
     assert last.time == "2024-01-11T01:00:00+08:00" and 8 < last.predicted_load < 12

@@ -62,7 +62,7 @@ def test_chinese_figures_show_no_empty_boxes(run, table, monkeypatch, installed)
     elif not Fonts().name("温度", ""):
         pytest.skip("needs a CJK font")
     table.rename(columns={"a": "温度", "y": "强度"}).to_csv("table.csv", index=False)
-    notes = run("report.figures=true", "report.language=zh", "methods=[bp]").err
+    notes = run("report.figures=true", "report.dpi=72", "report.language=zh", "methods=[bp]").err
     assert notes.count("Noto Sans CJK") == (not installed)
     assert ("温度" in Path("out/figures/importance.svg").read_text(encoding="utf-8")) == installed
     assert "主要结果" in page()

@@ -20,7 +20,14 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, run, 
             wait_for(lambda: any(Path("far").glob("trials/seed-*")) or process.poll() is not None)
             workers[0].kill()
             assert process.wait(120) == 0
-            sweep = ["sweep", "table.csv", "bp.hidden=2,3", "--set=methods=bp", "--set=report.figures=false"]
+            sweep = [
+                "sweep",
+                "table.csv",
+                "bp.hidden=2,3",
+                "--folds=2",
+                "--set=methods=bp",
+                "--set=report.figures=false",
+            ]
             cli(*sweep, "--scheduler", address, "--out=far-sweep")
         finally:
             for process in workers:

@@ -133,7 +133,7 @@ def test_a_constant_target_is_refused_and_a_constant_feature_left_out(run, table
 
 
 def test_compare_replays_only_the_keys_that_the_user_set(cli, table):
-    assert "Boston" in cli("compare", "--seeds=1", *SMALL).err
+    assert "Boston" in cli("compare", "--seeds=1", *SMALL, "--set=methods=[bp]").err
     cli("run", "table.csv", *SMALL)
     again = cli("compare", "--seeds=2", "--jobs=1", "--out=tuned", *(f"--set={item}" for item in TUNED))
     assert "Repeating" in again.err

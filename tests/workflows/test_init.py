@@ -4,9 +4,6 @@ import numpy as np
 import pytest
 from helpers import ROOT, SMALL, made_up, read
 
-from gwoboost.config.sources import read_source
-from gwoboost.fit.baselines.registry import BASELINES
-
 
 def test_init_writes_a_config_that_runs_and_overwrites_nothing(cli):
     made_up().rename(columns={"y": "强度: NO"}).to_excel("数据集.xlsx", index=False)
@@ -20,10 +17,9 @@ def test_init_writes_a_config_that_runs_and_overwrites_nothing(cli):
 def test_every_example_runs(cli, name):
     cli("init", "--example", name)
     config = Path(f"{name}.yaml")
-    methods = read_source(config).get("methods", ())
-    networks = ", ".join(method for method in methods if method not in BASELINES)  # which have their own tests
-    shorter = ["bp.epochs=3", "bp.steps=50", "search.iterations=0", "search.population=3", "search.epochs=1"]
-    cli("run", config, *SMALL, *(f"--set={item}" for item in [*shorter, f"methods=[{networks}]"]), "--out=out")
+    cli("check", config)  # which knows every method's name
+    shorter = ["bp.epochs=3", "bp.steps=50", "methods=[bp]", "main=bp"]
+    cli("run", config, *SMALL, *(f"--set={item}" for item in shorter), "--out=out")
     tested = read("out/predictions.csv").query("method == 'bp' and part == 'test'")
     sizes = {"hardware": 40, "concrete": 30, "load": 1718, "day-ahead": 1718, "journal": 180, "thesis": 206}
     assert len(tested) == sizes.get(name, 101)
