@@ -117,7 +117,7 @@ def page(folder="out"):
 
 
 SEEDS = 5
-SLOWER = "search.iterations=2"
+SLOWER = "search.iterations=4"
 COMPARE = [*GWOBOOST, "compare", "table.csv", f"--seeds={SEEDS}", *(f"--set={item}" for item in (*QUICK, SLOWER))]
 
 

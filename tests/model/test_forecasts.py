@@ -13,7 +13,7 @@ def test_added_steps_keep_the_utc_offset_and_hold_the_last_known_input(cli, run)
     frame.assign(time=frame.time.dt.strftime("%Y-%m-%dT%H:%M+08:00"), heat=frame.heat[:-1]).to_csv(
         "table.csv", index=False
     )
-    run("data.lags=2")
+    run("data.lags=2", "methods=[bp]")
     cli("predict", "out", "table.csv", "--steps=2")
     last = read("table_predicted.csv").iloc[-1]
     assert last.time == "2024-01-11T01:00:00+08:00" and 8 < last.predicted_load < 12
@@ -45,7 +45,7 @@ def test_nothing_after_its_origin_changes_a_forecast(run, horizon):
 def test_persistence_is_always_shown_and_a_trend_does_not_flatten(run):
     trend = 2.0 * np.arange(200) + 5 * np.sin(np.arange(200))
     pd.DataFrame({"y": trend}).to_csv("table.csv", index=False)
-    run("data.lags=4", "data.horizon=2", "methods=[bp]")
+    run("data.lags=4", "data.horizon=2")
     same, forecast = held_out(method="persistence"), held_out()
     assert same.predicted.to_numpy() == pytest.approx(trend[same.row - 4])
     assert abs(forecast.predicted - forecast.actual).max() < 1
