@@ -37,6 +37,8 @@ lazy from .display import Display
 lazy from .tables import print_table
 lazy from .terminal import Terminal
 
+TRAINING_MODULES = ("gwoboost.fit.networks", "gwoboost.fit.spaces.registry", "scipy.linalg")
+
 
 def _help(name: str) -> str:
     """In the system's language, since no config has been read yet."""
@@ -88,7 +90,7 @@ def _print_note(note: Message) -> None:
 
 @contextmanager
 def _session(
-    jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = ("gwoboost.fit.fitter", "scipy.optimize")
+    jobs: int | None, scheduler: str | None = None, needs: tuple[str, ...] = TRAINING_MODULES
 ) -> Iterator[tuple[Pool, Display]]:
     """The workers start first, and load their libraries while this process loads its own."""
     with cluster_pool(scheduler, _print_note) if scheduler else local_pool(jobs) as pool:

@@ -9,7 +9,7 @@ import numpy as np
 from annotated_types import Ge, Gt, Le, MinLen
 from numpy import ndarray
 
-from ..stored.trials import Round
+lazy from ..stored.trials import Round
 
 MIN_ERROR_RATE = 1e-10
 INDEPENDENT_BATCH = 8  # learners whose rows are held in memory at once

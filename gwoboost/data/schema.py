@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
+lazy import pandas as pd
 
 from .time.series import NamedArrays, absent
 

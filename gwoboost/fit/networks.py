@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -13,10 +13,10 @@ from ..core.splitters.base import Fold
 from ..core.train.spec import BPSpec
 from ..messages.errors import UserError
 from ..runtime.pools import Pool
-from ..stored import trials as stored
 from .problem import Problem
 from .spaces.base import NetworkPlan
 from .spaces.weights import SHAPING
+lazy from ..stored.trials import Training
 
 CACHED_CELLS = 3_000_000
 
@@ -32,8 +32,12 @@ class TrainingTask(NamedTuple):
 class TrainedNetwork:
     as_ensemble: Ensemble
     curve: ndarray  # errors by epoch on the fitted and the held rows
-    record: stored.Training
+    facts: dict[str, Any]  # the fields of its record, since a worker need not load pydantic
     seconds: float
+
+    @property
+    def record(self) -> Training:
+        return Training(**self.facts)
 
 
 @dataclass
@@ -71,14 +75,14 @@ class NetworkTrainer:
         trained = learner.training(fold, weight, spec)(start, rng)
         effective = replace(learner.as_applied(design), sample=design.sample if later_epochs else None)
         weights = trained.weights if relevance is None else whole.with_unused(trained.weights, relevance)
-        record = stored.Training(
-            design=asdict(effective),
-            epochs=trained.epochs,
-            held_rows=len(fold.held),
-            refitted_rows=int(np.isin(fold.held, fold.fitted).sum()),
-            inputs=None if relevance is None else learner.network.inputs,
-        )
-        return TrainedNetwork(whole.as_ensemble(weights), trained.errors, record, seconds=time.perf_counter() - began)
+        facts = {
+            "design": asdict(effective),
+            "epochs": trained.epochs,
+            "held_rows": len(fold.held),
+            "refitted_rows": int(np.isin(fold.held, fold.fitted).sum()),
+            "inputs": None if relevance is None else learner.network.inputs,
+        }
+        return TrainedNetwork(whole.as_ensemble(weights), trained.errors, facts, seconds=time.perf_counter() - began)
 
     def _learner(self, design: BPSpec) -> Learner:
         shape = tuple(getattr(design, name) for name in (*SHAPING, "start", "tame"))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import GWOBOOST, SMALL, made_up
 
-from gwoboost.cli.commands import app
+from gwoboost.cli.commands import TRAINING_MODULES, app
 
 
 @pytest.mark.parametrize("command", [command.callback.__name__ for command in app.registered_commands])
@@ -20,6 +20,12 @@ def test_help_and_version_load_no_heavy_library(flag):
     done = subprocess.run([sys.executable, "-X", "importtime", *GWOBOOST[1:], flag], capture_output=True, check=True)
     assert b"gwoboost" in done.stdout
     assert not re.search(rb"\| +(pandas|scipy|numpy)\r?$", done.stderr, re.M)
+
+
+def test_workers_that_train_and_explain_load_no_heavy_library():
+    modules = ", ".join([*TRAINING_MODULES, "gwoboost.model.predictor", "gwoboost.model.network_mixing"])
+    code = f"import sys, {modules}; print(sorted({{'pandas', 'pydantic'}} & sys.modules.keys()))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp1252"])

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
+lazy import pandas as pd
 
-from ..read.dates import DAY, STAMP
+lazy from ..read.dates import DAY, STAMP
 
 MAX_HOLIDAY = 4  # missing weekdays in a row that a business-day series may skip without a gap
 
