@@ -1,7 +1,7 @@
 """Prediction intervals from cross-validation inside the training rows, which leaves the model itself as it is.
 
 The method is fitted again without each fold (Vovk 2015). We keep a search over designs, which would take five times
-as long as the rest and add under a point of coverage.
+as long as the rest and add about a point of coverage.
 """
 
 import numpy as np
