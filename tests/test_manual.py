@@ -55,13 +55,13 @@ def test_the_manuals_commands_run(cli, monkeypatch, name):
     lines = [line for block in blocks(ROOT / name, "sh") for line in block.splitlines() if line.startswith("gwoboost")]
     shorter = ["search.population=3", "search.iterations=0", "search.epochs=1", "bp.epochs=2", "bp.steps=20"]
     small = [f"--set={item}" for item in (*QUICK, *shorter)]
+    extras = {"run": small, "compare": small, "functions": [*small, "--dimensions=2"], "sweep": [*small, "--folds=2"]}
     assert lines
     for line in lines:
         command, *arguments = shlex.split(re.sub(r"--seeds \d+", "--seeds 2", line), comments=True)[1:]
-        extra = small if command in ("run", "compare", "sweep", "functions") else []
-        extra = [*extra, "--set=methods=[ridge, bp]"] if command == "compare" and "methods=" in line else extra
-        extra = [*extra, "--dimensions=2"] if command == "functions" else extra
-        extra = [*extra, "--folds=2"] if command == "sweep" else extra
+        extra = extras.get(command, [])
+        if command == "compare" and "methods=" in line:
+            extra = [*extra, "--set=methods=[ridge, bp]"]
         if command == "evaluate":  # the manual asks for another laboratory's table
             (read_any(Path("concrete.xlsx"))[:30] * 1.01).to_excel(arguments[1], index=False)
         printed = cli(command, *arguments, *extra).out

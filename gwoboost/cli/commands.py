@@ -38,6 +38,7 @@ lazy from .tables import print_table
 lazy from .terminal import Terminal
 
 TRAINING_MODULES = ("gwoboost.fit.networks", "gwoboost.fit.spaces.registry", "scipy.linalg")
+DRAWING_MODULES = ("gwoboost.report.writers.drawing",)
 
 
 def _help(name: str) -> str:
@@ -127,6 +128,8 @@ def compare(
 ) -> None:
     with _session(jobs, scheduler) as (pool, display):
         settings = _settings(source, sets, None if source else comparison.latest_settings(display))
+        if settings.get("report.figures", True):
+            pool.preload(DRAWING_MODULES)
         results = comparison.start(settings, seeds, out, pool, display)
     print(say("console.run_folder", path=results.folder.path))
 
@@ -141,7 +144,7 @@ def resume(folder: Folder, jobs: Jobs = None, scheduler: Scheduler = None, force
 
 @app.command(**_about("report", "gwoboost report runs/20270102-093000-boston --set report.language=zh"))
 def report(folder: Folder, sets: Sets = None, jobs: Jobs = None, force: Force = False) -> None:
-    with _session(jobs, needs=("gwoboost.report.writers.drawing",)) as (pool, display):
+    with _session(jobs, needs=DRAWING_MODULES) as (pool, display):
         changes = _settings(None, sets)
         _speak_as(folder, sets)
         comparison.report(folder, changes, pool, display, force)
