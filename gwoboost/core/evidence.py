@@ -3,6 +3,8 @@
 The relevances maximise the evidence of a Gaussian process. They scale a network's inputs, and it predicts nothing.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import ndarray
 lazy from scipy.linalg import lapack
@@ -32,29 +34,37 @@ def relevances(x: ndarray, y: ndarray) -> ndarray:
 def cost(logs: ndarray, x: ndarray, y: ndarray) -> tuple[float, ndarray]:
     """The negative log posterior and its gradient. `logs` holds the log relevances, and then the log noise."""
     noise = np.exp(logs[-1])
-    value, by_relevance, by_kernel = likelihood(x * np.exp(logs[:-1]), y, noise * np.eye(len(y)))
+    value, by_relevance, by_kernel, _ = likelihood(x * np.exp(logs[:-1]), y, noise * np.eye(len(y)))
     spread = (logs[:-1] - logs[:-1].mean()) / PRIOR_SD
     return value + spread @ spread / 2, np.append(by_relevance + spread / PRIOR_SD, noise * by_kernel.trace())
 
 
-def likelihood(scaled: ndarray, y: ndarray, rest: ndarray) -> tuple[float, ndarray, ndarray]:
-    """The negative log evidence of a Matérn kernel plus `rest`, at the best signal variance.
+class Likelihood(NamedTuple):
+    """The negative log evidence, and its gradients."""
 
-    With it come its gradients by the logarithm of each input's scale, and by the kernel's entries.
-    """
+    value: float
+    by_scale: ndarray  # by the logarithm of each input's scale
+    by_kernel: ndarray  # by the kernel's entries
+    by_signal: float  # by the logarithm of the signal variance; 0 unless that is at its least
+
+
+def likelihood(scaled: ndarray, y: ndarray, rest: ndarray, least_signal: float = 0.0) -> Likelihood:
+    """Of a Matérn kernel plus `rest`, at the best signal variance that is no less than `least_signal`."""
     rows = len(y)
     distance = _distances(scaled)
     factor, failed = lapack.dpotrf(_of_distance(distance.copy()) + rest, lower=1)
     if failed or not y.any():
-        return UNLIKELY, np.zeros(scaled.shape[1]), np.zeros_like(rest)
+        return Likelihood(UNLIKELY, np.zeros(scaled.shape[1]), np.zeros_like(rest), 0.0)
     lower, _ = lapack.dpotri(factor, lower=1)
     inverse = lower + np.tril(lower, -1).T
     solved = inverse @ y
-    value = rows / 2 * np.log(solved @ y) + np.log(factor.diagonal()).sum()
-    by_kernel = (inverse - rows / (solved @ y) * np.outer(solved, solved)) / 2
+    squares = max(solved @ y, rows * least_signal)  # rows × the signal variance
+    by_signal = rows / 2 * (1 - solved @ y / squares)
+    value = rows / 2 * np.log(squares) - by_signal + np.log(factor.diagonal()).sum()
+    by_kernel = (inverse - rows / squares * np.outer(solved, solved)) / 2
     by_square = by_kernel * (1 + distance) * np.exp(-distance) * (-5 / 6)  # of each pair's distance, in scaled inputs
     by_scale = 4 * (by_square.sum(axis=1) @ scaled**2 - (scaled * (by_square @ scaled)).sum(axis=0))
-    return float(value), by_scale, by_kernel
+    return Likelihood(float(value), by_scale, by_kernel, by_signal)
 
 
 def matern(x: ndarray) -> ndarray:

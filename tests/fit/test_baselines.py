@@ -4,12 +4,14 @@ from itertools import product
 import numpy as np
 import pytest
 from helpers import made_up, page, problem_of
+from scipy.optimize import approx_fprime
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct, Matern, WhiteKernel
 from sklearn.linear_model import LinearRegression
 
 from gwoboost.core.splitters.base import Fold
 from gwoboost.fit.baselines.base import Holdout, Scale
+from gwoboost.fit.baselines.kernels import _cost
 from gwoboost.fit.baselines.registry import BASELINES
 
 
@@ -80,6 +82,30 @@ def test_the_process_finds_the_kernel_that_scikit_learn_would():
         expected = GaussianProcessRegressor(kernel).fit(x[:40], y[:40]).predict(x[40:])
     found = BASELINES["gaussian-process"].fit_with(x[:40], y[:40], 0, scales=3).predict(x[40:])
     assert found == pytest.approx(expected, abs=0.01)
+
+
+def test_the_process_keeps_to_a_noise_floor_as_scikit_learn_would():
+    x = np.random.default_rng(0).uniform(-1.7, 1.7, (160, 2))
+    y = np.sin(2 * x[:, 0]) + x[:, 1]
+    y = Scale.of(y)(y)
+    kernel = 1.0 * Matern(nu=2.5) + 0.05 * DotProduct(0, "fixed") + WhiteKernel(0.1, (1e-7, 10))
+    with warnings.catch_warnings(action="ignore"):
+        expected = GaussianProcessRegressor(kernel).fit(x, y).kernel_
+    found = BASELINES["gaussian-process"].fit_with(x, y, 0, scales=1)
+    assert expected.k2.noise_level == pytest.approx(1e-7)
+    assert found.kernel_.k1.length_scale == pytest.approx(expected.k1.k1.k2.length_scale, rel=0.05)
+    assert found.alpha == pytest.approx(1e-7 / expected.k1.k1.k1.constant_value, rel=0.2)
+
+
+@pytest.mark.parametrize("floor", [1e-7, 1.0], ids=["above the floor", "on the floor"])
+def test_the_likelihoods_gradient_matches_finite_differences(monkeypatch, floor):
+    monkeypatch.setattr("gwoboost.fit.baselines.kernels.NOISE_FLOOR", floor)
+    values = made_up(30).to_numpy()
+    values = Scale.of(values)(values)
+    x, y = values[:, :-1], values[:, -1]
+    logs = np.log([0.5, 0.3, 0.2, 0.01, 0.1])
+    expected = approx_fprime(logs, lambda logs: _cost(logs, x, y, x @ x.T)[0], 1e-6)
+    assert _cost(logs, x, y, x @ x.T)[1] == pytest.approx(expected, rel=1e-3, abs=1e-4)
 
 
 def test_the_process_survives_a_noiseless_line_on_many_rows():

@@ -20,6 +20,7 @@ KERNEL_ROWS = 400  # the most that a process's kernel is fitted to
 SCALED_INPUTS = 20  # the most that get a length scale each
 LOG_RELEVANCE, LOG_SLOPE = (-10.0, 4.0), (-16.0, 8.0)
 LEAST_NOISE = 1e-11  # of the kernel's diagonal, which keeps it positive definite
+NOISE_FLOOR = 1e-7  # of the target's variance; with less, a process follows the rounding of a precise table
 GAIN_TOLERANCE = 1e-6  # the search ends when a step gains less than this share of the likelihood
 
 
@@ -60,9 +61,11 @@ def _process(x: ndarray, y: ndarray, state: int, scales: int) -> Any:
 def _cost(logs: ndarray, x: ndarray, y: ndarray, products: ndarray) -> tuple[float, ndarray]:
     """scikit-learn's own gradient needs an array of rows × rows × inputs, and takes ten times as long."""
     *relevances, noise, slope = np.exp(logs)
-    value, by_relevance, by_kernel = likelihood(x * relevances, y, noise * np.eye(len(y)) + slope * products)
+    rest = noise * np.eye(len(y)) + slope * products
+    value, by_relevance, by_kernel, by_signal = likelihood(x * relevances, y, rest, least_signal=NOISE_FLOOR / noise)
     by_relevance = by_relevance if len(relevances) > 1 else by_relevance.sum()
-    return value, np.r_[by_relevance, noise * by_kernel.trace(), slope * np.vdot(by_kernel, products)]
+    by_noise = noise * by_kernel.trace() - by_signal
+    return value, np.r_[by_relevance, by_noise, slope * np.vdot(by_kernel, products)]
 
 
 def _process_grid(rows: int, inputs: int) -> Grid:
